@@ -58,3 +58,20 @@ def run(*words, input=b"", env=None, check=True, **options):
     if check:
         assert result.returncode == 0, result.stderr.decode()
     return result
+
+
+def output(line, **options):
+    result = run(COMMAND, *line.split(" "), **options)
+    assert result.stderr == b""
+    return result.stdout
+
+
+def error(line, status=1, **options):
+    result = run(COMMAND, *line.split(" "), check=False, **options)
+    assert (result.returncode, result.stdout) == (status, b"")
+    assert result.stderr.startswith(b"foreshore") and result.stderr.count(b"\n") == 1
+    return result.stderr.decode()
+
+
+def mode(path):
+    return os.stat(path).st_mode & 0o777

@@ -1,33 +1,14 @@
 import base64
 import json
-import os
 import sys
 from pathlib import Path
 
 import foreshore
 import pytest
 from foreshore import PrivateKey
-from foreshore._command._files import Output
-from support import CHEAP, COMMAND, DEFAULT, der_of, rewrap, run, seeded
+from support import CHEAP, DEFAULT, der_of, error, mode, output, rewrap, run, seeded
 
 pytestmark = pytest.mark.usefixtures("key_files")
-
-
-def output(line, **options):
-    result = run(COMMAND, *line.split(" "), **options)
-    assert result.stderr == b""
-    return result.stdout
-
-
-def error(line, status=1, **options):
-    result = run(COMMAND, *line.split(" "), check=False, **options)
-    assert (result.returncode, result.stdout) == (status, b"")
-    assert result.stderr.startswith(b"foreshore") and result.stderr.count(b"\n") == 1
-    return result.stderr.decode()
-
-
-def mode(path):
-    return os.stat(path).st_mode & 0o777
 
 
 def test_an_exchange(bob):
@@ -48,54 +29,6 @@ def test_bound_secrets(alice, bob):
     assert output("psk a.key b.pub") == base64.b64encode(psk) + b"\n"
     output("psk b.key a.pub -o psk", umask=0)
     assert (Path("psk").read_bytes(), mode("psk")) == (base64.b64encode(psk) + b"\n", 0o600)
-
-
-@pytest.mark.parametrize(
-    "line", [f"genkey --set {CHEAP}", "pubkey a.key", "derive a.key b.pub", "psk a.key b.pub"]
-)
-def test_a_private_key_is_overwritten_only_by_force(alice, line):
-    assert "a.key: already exists; --force" in error(f"{line} -o a.key")
-    assert Path("a.key").read_bytes() == alice.to_pem()
-    output(f"{line} -o a.key --force", umask=0o022)
-    assert Path("a.key").read_bytes() != alice.to_pem()
-    assert mode("a.key") == (0o644 if "pubkey" in line else 0o600)
-    assert sorted(os.listdir()) == ["a.key", "a.pub", "b.key", "b.pub"]
-
-
-def test_a_public_key_may_replace_another(bob):
-    output("pubkey b.key -o a.pub")
-    assert Path("a.pub").read_bytes() == bob.public_key().to_pem()
-
-
-def test_only_regular_files_are_written():
-    os.mkfifo("pipe")
-    os.symlink("elsewhere", "dangling")
-    assert "pipe: not a regular file" in error("genkey -o pipe --force")
-    assert "dangling: already exists" in error("genkey -o dangling")
-    assert Path("pipe").is_fifo() and not Path("elsewhere").exists()
-
-
-def test_a_file_that_appears_meanwhile_is_kept():
-    destination = Output("late.key", secret=True, force=False)
-    Path("late.key").write_bytes(b"first")
-    with pytest.raises(ValueError, match="late.key: File exists"):
-        destination.write(b"second")
-    assert Path("late.key").read_bytes() == b"first"
-    assert not list(Path().glob(".*"))
-
-
-def test_a_failed_write_leaves_the_old_key(alice):
-    script = f'ulimit -f 0; exec "$0" genkey --set {CHEAP} -o a.key --force'
-    result = run("sh", "-c", script, COMMAND, check=False)
-    assert (result.returncode, result.stderr) == (1, b"foreshore: a.key: File too large\n")
-    assert Path("a.key").read_bytes() == alice.to_pem()
-    assert not list(Path().glob(".*"))
-
-
-def test_a_full_output_is_an_error():
-    result = run("sh", "-c", '"$0" pubkey a.key >/dev/full', COMMAND, check=False)
-    assert result.returncode == 1
-    assert result.stderr == b"foreshore: standard output: No space left on device\n"
 
 
 def test_password_files():

@@ -1,31 +1,22 @@
 """The command `foreshore`."""
 
-import os
-import signal
-import sys
-
+from . import _inputs, _signals, _streams
 from ._arguments import parser
-from ._files import printable
-
-
-def _fail(message: str) -> int:
-    print(f"foreshore: {printable(message)}", file=sys.stderr)
-    return 1
+from ._files import STANDARD
 
 
 def main() -> int:
+    _streams.occupy()
     try:
-        arguments = parser().parse_args()
-        arguments.run(arguments)
-    except KeyboardInterrupt:
-        # Dying of the signal stops the computing thread, and a shell's loop around us.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGINT)
-        os._exit(128 + signal.SIGINT)
+        with _signals.stoppable():
+            arguments = parser().parse_args()
+            if _inputs.named_in(arguments).count(STANDARD) > 1:
+                raise ValueError("standard input: it can stand for only one file")
+            return arguments.run(arguments) or 0
     except BrokenPipeError:
-        return 1
+        pass
     except MemoryError:
-        return _fail("out of memory")
+        _streams.complain("out of memory")
     except (ValueError, OSError) as error:
-        return _fail(str(error))
-    return 0
+        _streams.complain(error)
+    return 1

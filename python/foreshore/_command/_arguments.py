@@ -7,12 +7,14 @@ from typing import NoReturn
 
 from .. import DEFAULT_SET, __version__, backends
 from . import _bench, _keys, _list
-from ._files import printable
+from ._inputs import InputPath
+from ._streams import printable, tell
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {printable(message)} (see {self.prog} --help)\n")
+        tell(f"{self.prog}: {printable(message)} (see {self.prog} --help)\n")
+        self.exit(2)
 
 
 def seconds(text: str) -> float:
@@ -30,17 +32,21 @@ def _add_output(command: argparse.ArgumentParser, name: str, *, required: bool =
 
 
 def _add_password_file(command: argparse.ArgumentParser, use: str) -> None:
-    command.add_argument("--password-file", metavar="FILE", help=f"{use} the first line of FILE")
+    command.add_argument(
+        "--password-file", metavar="FILE", type=InputPath, help=f"{use} the first line of FILE"
+    )
 
 
 def _add_key(command: argparse.ArgumentParser) -> None:
-    command.add_argument("key", metavar="KEY", help="your private key file")
+    command.add_argument("key", metavar="KEY", type=InputPath, help="your private key file")
     _add_password_file(command, "decrypt KEY with")
 
 
 def _add_exchange(command: argparse.ArgumentParser) -> None:
     _add_key(command)
-    command.add_argument("peer", metavar="PEER", help="the other side's public key file")
+    command.add_argument(
+        "peer", metavar="PEER", type=InputPath, help="the other side's public key file"
+    )
     _add_output(command, "FILE")
 
 
@@ -79,7 +85,7 @@ def parser() -> argparse.ArgumentParser:
     )
 
     command = add("validate", _keys.validate, "check a public key")
-    command.add_argument("public", metavar="PUB", help="a public key file")
+    command.add_argument("public", metavar="PUB", type=InputPath, help="a public key file")
 
     command = add("psk", _keys.psk, "print a WireGuard pre-shared key, the same on both sides")
     _add_exchange(command)

@@ -6,15 +6,15 @@ from argparse import Namespace
 
 from .. import InvalidPassword, PrivateKey, PublicKey, get_set
 from . import _passwords
-from ._files import STANDARD, Output, blame, printable, read, show
+from ._files import blame, read
+from ._output import Output, show
 from ._progress import with_progress
+from ._streams import printable
 
 _PSK_CONTEXT = b"foreshore/wireguard-psk/v1"
 
 
 def _read_private(path: str, password_file: str | None) -> PrivateKey:
-    if path == password_file == STANDARD:
-        raise ValueError("standard input: it cannot hold both the key and the password")
     data = read(path)
 
     def decrypt(password: bytes | str) -> PrivateKey:
@@ -36,8 +36,6 @@ def _read_public(path: str) -> PublicKey:
 
 
 def _shared_secret(arguments: Namespace, context: bytes | None) -> bytes:
-    if arguments.peer == STANDARD and STANDARD in (arguments.key, arguments.password_file):
-        raise ValueError("standard input: it can stand for only one file")
     key = _read_private(arguments.key, arguments.password_file)
     peer = _read_public(arguments.peer)
     if peer.set != key.set:
@@ -52,7 +50,7 @@ def _shared_secret(arguments: Namespace, context: bytes | None) -> bytes:
 
 def genkey(arguments: Namespace) -> None:
     set = get_set(arguments.set)
-    output = Output(arguments.output, secret=True, force=arguments.force)
+    output = Output.of(arguments)
     password: bytes | str | None = None
     if arguments.password_file is not None:
         password = _passwords.from_file(arguments.password_file)
@@ -65,7 +63,7 @@ def genkey(arguments: Namespace) -> None:
 
 
 def pubkey(arguments: Namespace) -> None:
-    output = Output(arguments.output, secret=False, force=arguments.force)
+    output = Output.of(arguments, public_key=True)
     key = _read_private(arguments.key, arguments.password_file)
     with blame(arguments.key):
         public = with_progress("computing the public key", key.public_key)
@@ -73,13 +71,13 @@ def pubkey(arguments: Namespace) -> None:
 
 
 def derive(arguments: Namespace) -> None:
-    output = Output(arguments.output, secret=True, force=arguments.force)
+    output = Output.of(arguments)
     context = None if arguments.context is None else os.fsencode(arguments.context)
     output.write(_shared_secret(arguments, context).hex().encode() + b"\n")
 
 
 def psk(arguments: Namespace) -> None:
-    output = Output(arguments.output, secret=True, force=arguments.force)
+    output = Output.of(arguments)
     output.write(base64.b64encode(_shared_secret(arguments, _PSK_CONTEXT)) + b"\n")
 
 

@@ -5,6 +5,7 @@ import getpass
 import os
 
 from . import _files
+from ._streams import printable
 
 
 def from_file(path: str) -> bytes:
@@ -21,7 +22,7 @@ def ask(prompt: str) -> str:
     if not (os.isatty(0) or os.isatty(2)):
         raise ValueError("a password is needed, and there is no terminal; use --password-file")
     try:
-        return getpass.getpass(_files.printable(prompt))
+        return getpass.getpass(printable(prompt))
     except EOFError:
         raise ValueError("no password was typed") from None
 

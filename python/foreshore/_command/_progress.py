@@ -1,12 +1,13 @@
 """Long work, with a progress display and a prompt answer to Ctrl-C."""
 
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
+
+from ._streams import tell
 
 _QUIET_SECONDS = 0.3
 _TICK_SECONDS = 0.1
@@ -14,8 +15,8 @@ _TICK_SECONDS = 0.1
 _Result = TypeVar("_Result")
 
 
-def with_progress(label: str, work: Callable[[], _Result]) -> _Result:
-    """Runs work() in a thread: Python handles signals in this one, and only between C calls."""
+def in_background(work: Callable[[], _Result]) -> Future[_Result]:
+    """Python handles signals in the main thread, and only between C calls, so that one waits."""
     outcome: Future[_Result] = Future()
 
     def run() -> None:
@@ -25,15 +26,36 @@ def with_progress(label: str, work: Callable[[], _Result]) -> _Result:
             outcome.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    start = time.monotonic()
-    line = ""
+    return outcome
+
+
+class Progress:
+    """One line on a terminal, which close() erases."""
+
+    def __init__(self, *, visible: bool = True) -> None:
+        self._visible = visible and os.isatty(2)
+        self._start = time.monotonic()
+        self._width = 0
+
+    def wait(self, outcome: Future[_Result], label: Callable[[], str]) -> _Result:
+        while True:
+            elapsed = time.monotonic() - self._start
+            if self._visible and elapsed > _QUIET_SECONDS:
+                line = f"{label()}... {elapsed:.1f} s".ljust(self._width)
+                self._width = len(line)
+                tell(f"\r{line}")
+            if wait([outcome], _TICK_SECONDS).done:
+                return outcome.result()
+
+    def close(self) -> None:
+        if self._width:
+            tell(f"\r{' ' * self._width}\r")
+            self._width = 0
+
+
+def with_progress(label: str, work: Callable[[], _Result]) -> _Result:
+    progress = Progress()
     try:
-        while not wait([outcome], _TICK_SECONDS).done:
-            elapsed = time.monotonic() - start
-            if elapsed > _QUIET_SECONDS and os.isatty(2):
-                line = f"{label}... {elapsed:.1f} s"
-                print(f"\r{line}", end="", file=sys.stderr, flush=True)
+        return progress.wait(in_background(work), lambda: label)
     finally:
-        if line:
-            print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)
-    return outcome.result()
+        progress.close()

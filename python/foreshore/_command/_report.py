@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from ._files import show
+from ._output import show
 
 
 def show_json(value: object) -> None:
