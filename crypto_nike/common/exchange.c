@@ -45,6 +45,30 @@ INTERNAL int exchange_validate(const instance *in, key_verdict *verdict, const u
     return status;
 }
 
+static NO_INLINE bool curves_match(const nike_set *set, const uint8_t *own, const uint8_t *pk)
+{
+    uint64_t difference = 0;
+    for (size_t i = 0; i < set->field_bytes; i++)
+        difference |= (uint8_t)(own[i] ^ pk[i]);
+    /* Public: the caller is told whether pk is this key's public curve. */
+    return ct_reveal(ct_is_zero(difference)) != 0;
+}
+
+INTERNAL int exchange_check_keypair(const instance *in, const uint8_t *pk, const uint8_t *sk)
+{
+    engine e;
+    uint8_t *own = NULL;
+    int status = STATUS_MEMORY;
+    if (instance_open(&e, in))
+        status = apply_key(&e, &own, RESULT_CURVE, NULL, PEER_VALIDATED, sk);
+    /* A curve that the walk reached needs no validation, but a seed does. */
+    if (status == STATUS_OK && (!curves_match(in->set, own, pk) ||
+                                (in->set->seed_bytes && apply_validate(&e, pk) != KEY_VALID)))
+        status = STATUS_PUBLIC_KEY;
+    instance_close(&e, in);
+    return status;
+}
+
 INTERNAL int exchange_act(const instance *in, uint8_t *out, result_form form, const uint8_t *pk,
                           peer_state state, const uint8_t *sk)
 {

@@ -34,6 +34,7 @@ INTERNAL int exchange_check_secret_key(const instance *in, const uint8_t *sk);
 INTERNAL int exchange_secret_key(const instance *in, uint8_t *sk, const uint8_t *seed);
 INTERNAL int exchange_keypair(const instance *in, uint8_t *pk, uint8_t *sk, const uint8_t *seed);
 INTERNAL int exchange_validate(const instance *in, key_verdict *verdict, const uint8_t *pk);
+INTERNAL int exchange_check_keypair(const instance *in, const uint8_t *pk, const uint8_t *sk);
 
 /* Applies sk to pk, or to the starting curve if pk is NULL. */
 INTERNAL int exchange_act(const instance *in, uint8_t *out, result_form form, const uint8_t *pk,

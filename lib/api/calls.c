@@ -65,6 +65,11 @@ int foreshore_check_secret_key(const foreshore_ctx *ctx, const uint8_t *sk)
     return ctx && sk ? exchange_check_secret_key(&ctx->in, sk) : FORESHORE_ERROR_ARGUMENT;
 }
 
+int foreshore_check_keypair(const foreshore_ctx *ctx, const uint8_t *pk, const uint8_t *sk)
+{
+    return ctx && pk && sk ? exchange_check_keypair(&ctx->in, pk, sk) : FORESHORE_ERROR_ARGUMENT;
+}
+
 int foreshore_public_key(const foreshore_ctx *ctx, uint8_t *pk, const uint8_t *sk)
 {
     if (!ctx || !pk || !sk)

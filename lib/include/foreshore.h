@@ -36,7 +36,7 @@ extern "C" {
 enum {
     FORESHORE_OK = 0,
     FORESHORE_ERROR_PUBLIC_KEY = -1, /* or a ciphertext; foreshore_explain() says why */
-    FORESHORE_ERROR_SECRET_KEY = -2, /* outside the set's key space */
+    FORESHORE_ERROR_SECRET_KEY = -2, /* outside the set's key space, or all zeros */
     FORESHORE_ERROR_MEMORY = -3,
     FORESHORE_ERROR_RANDOM = -4,
     FORESHORE_ERROR_SET = -5,     /* no set has that name */
@@ -113,8 +113,13 @@ FORESHORE_API int foreshore_keypair_from_seed(const foreshore_ctx *ctx, uint8_t 
 FORESHORE_API int foreshore_secret_key_from_seed(const foreshore_ctx *ctx, uint8_t *sk,
                                                  const uint8_t *seed);
 
-/* Whether sk is in the key space. Cheap, and reveals only the verdict. */
+/* Whether sk is in the key space, and not all zeros. Cheap, and reveals only the verdict. */
 FORESHORE_API int foreshore_check_secret_key(const foreshore_ctx *ctx, const uint8_t *sk);
+
+/* Whether pk is the curve of sk, with any good seed; FORESHORE_ERROR_PUBLIC_KEY if not. It costs
+ * about one derive. Call it once on a stored pair, before its public half is used. */
+FORESHORE_API int foreshore_check_keypair(const foreshore_ctx *ctx, const uint8_t *pk,
+                                          const uint8_t *sk);
 
 FORESHORE_API int foreshore_public_key(const foreshore_ctx *ctx, uint8_t *pk, const uint8_t *sk);
 
@@ -174,7 +179,8 @@ FORESHORE_API int foreshore_kem_encapsulate_from_seed(const foreshore_ctx *ctx, 
                                                       const uint8_t *seed);
 
 /* The public key inside kem_sk is only hashed, so it gets the quick checks alone: range, level
- * and a seed of at least 2. Failing them is FORESHORE_ERROR_SECRET_KEY. */
+ * and a seed of at least 2. Failing them is FORESHORE_ERROR_SECRET_KEY. Another key's public half
+ * gives a wrong secret: check a stored kem_sk once with foreshore_check_keypair(). */
 FORESHORE_API int foreshore_kem_decapsulate(const foreshore_ctx *ctx, uint8_t *ss,
                                             const uint8_t *ct, const uint8_t *kem_sk);
 

@@ -45,7 +45,7 @@ def check_walks(s, schemes, keys):
 
 def every_key(s, build, step):
     keys = list(formats.every_key(s))
-    expect(len(keys), s.key_count, "size of the key space")
+    expect(len(list(formats.every_vector(s))), s.key_count, "size of the key space")
     check_walks(s, contexts(s, build), keys[::step])
     return f"{len(keys[::step])} keys on {', '.join(back_ends(build))}"
 
@@ -56,9 +56,23 @@ def every_near_key(s):
     keys = rng.choices(list(formats.every_key(s)), k=3)
     places, values = range(len(s.ells)), range(-128, 128)
     near = [[*key[:i], e, *key[i + 1 :]] for key in keys for i in places for e in values]
+    near.append([0] * len(places))
     for key in near + [[rng.choice((-2, -1, 0, 0, 1, 2)) for _ in places] for _ in range(2000)]:
         wanted = OK if formats.in_key_space(s, key) else BAD_SECRET_KEY
         expect(ctx.status("check_secret_key", formats.pack(key)), wanted, key)
+
+
+def pairs(s):
+    """A key's own curve is a match with every good seed, and with nothing else."""
+    ctx, keys = Context(PROBE, s), list(formats.every_key(s))
+    stranger = some_curves(s, 1)[0]
+    for key in keys[:: len(keys) // 12 + 1]:
+        own, sk = model.action(s, 0, key), formats.pack(key)
+        for a, seed in itertools.product({own, stranger}, range(24 if s.deterministic else 1)):
+            good = not s.deterministic or (a and model.seed_is_good(s, a, seed))
+            status = ctx.status("check_keypair", formats.encode_public(s, a, seed), sk)
+            expect(status, OK if a == own and good else BAD_PUBLIC_KEY, f"{key}, {a}, seed {seed}")
+    expect(ctx.status("check_keypair", public_key(s, stranger), bytes(len(sk))), BAD_SECRET_KEY)
 
 
 def check_validation(s, scheme, seeds):
@@ -141,6 +155,7 @@ def cases(full):
         yield Case(f"toys/keys/{name}", every_key, (s, PROBE, 1), (PROBE,), 3)
         yield Case(f"toys/portable/{name}", every_key, (s, PORTABLE, step), (PORTABLE,))
         yield Case(f"toys/bad-secrets/{name}", every_near_key, (s,), (PROBE,))
+        yield Case(f"toys/pairs/{name}", pairs, (s,), (PROBE,))
         lanes = not (s.deterministic or s.surface)
         yield Case(f"toys/batch/{name}", batches, (s, PROBE, 1 if lanes else step), (PROBE,), 2)
         if lanes:

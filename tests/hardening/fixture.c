@@ -125,6 +125,11 @@ int fixture_call(fixture *f, call which)
         return foreshore_secret_key_from_seed(ctx, secret(f, key), seed);
     case CALL_check_secret_key:
         return foreshore_check_secret_key(ctx, sk);
+    case CALL_check_keypair: {
+        /* The secret is not that of this public key. */
+        const int status = foreshore_check_keypair(ctx, pk, sk);
+        return status == FORESHORE_ERROR_PUBLIC_KEY ? FORESHORE_OK : status;
+    }
     case CALL_public_key:
         return foreshore_public_key(ctx, published(f), sk);
     case CALL_validate:

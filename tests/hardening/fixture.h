@@ -27,7 +27,8 @@
     X(secret_key_from_seed) X(derive) X(derive_batch) X(keypair) X(keypair_from_seed) \
     X(check_secret_key) X(public_key) X(validate) X(derive_raw) X(blind) X(peer_new) \
     X(peer_derive) X(peer_derive_raw) X(peer_blind) X(peer_encapsulate) X(kem_keypair) \
-    X(kem_keypair_from_seed) X(kem_encapsulate) X(kem_encapsulate_from_seed) X(kem_decapsulate)
+    X(kem_keypair_from_seed) X(kem_encapsulate) X(kem_encapsulate_from_seed) X(kem_decapsulate) \
+    X(check_keypair)
 /* clang-format on */
 #define WALK_CALLS 3
 

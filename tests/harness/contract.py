@@ -58,7 +58,7 @@ def malformed_public_keys(s: ParameterSet, pk: bytes) -> dict[str, bytes]:
 def bad_secret_keys(s: ParameterSet, sk: bytes) -> Iterator[list[int]]:
     """Extreme keys, and the nearest on each side of every exponent and every weight."""
     valid = formats.unpack(sk)
-    yield from ([127] * len(valid), [-128] * len(valid))
+    yield from ([127] * len(valid), [-128] * len(valid), [0] * len(valid))
     for index in range(len(valid)):
         for step in (1, -1):
             key = list(valid)
@@ -117,6 +117,7 @@ def check_secret_keys(scheme: Scheme, with_peer: bool = True) -> None:
         sk = formats.pack(key)
         expect(scheme.status("public_key", sk), BAD_SECRET_KEY, key)
     if with_peer:  # each of these first validates the peer's key, which is slow
-        for operation in ("derive", "derive_raw", "blind"):
-            expect(scheme.status(operation, x.peer, sk), BAD_SECRET_KEY, operation)
-        expect(scheme.status("kem_decapsulate", x.peer, sk + x.pk), BAD_SECRET_KEY, "KEM")
+        for bad in (sk, bytes(len(sk))):
+            for operation in ("derive", "derive_raw", "blind"):
+                expect(scheme.status(operation, x.peer, bad), BAD_SECRET_KEY, operation)
+            expect(scheme.status("kem_decapsulate", x.peer, bad + x.pk), BAD_SECRET_KEY, "KEM")

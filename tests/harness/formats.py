@@ -43,6 +43,9 @@ def kem_secret(s: ParameterSet, curve: bytes, ciphertext: bytes, recipient: byte
 
 
 def in_key_space(s: ParameterSet, exponents: Sequence[int]) -> bool:
+    """The key of all zeros is left out."""
+    if not any(exponents):
+        return False
     if s.ranges:
         allowed = (range(low, high + 1, step) for low, high, step in s.ranges)
         return all(e in values for e, values in zip(exponents, allowed, strict=True))
@@ -70,6 +73,11 @@ def batch_keys(s: ParameterSet, batch: Batch) -> list[tuple[int, ...]]:
 
 
 def every_key(s: ParameterSet) -> Iterator[list[int]]:
+    """Those that the library accepts."""
+    return filter(any, every_vector(s))
+
+
+def every_vector(s: ParameterSet) -> Iterator[list[int]]:
     if s.ranges:
         ranges = (range(low, high + 1, step) for low, high, step in s.ranges)
         yield from map(list, itertools.product(*ranges))
@@ -111,9 +119,11 @@ def expand_seed(s: ParameterSet, seed: bytes) -> bytes:
         ranks = (word % (1 << (count - 1).bit_length()) for word in words)
         return next(rank for rank in ranks if rank < count)
 
-    key = [low + step * draw((high - low) // step + 1) for low, high, step in s.ranges]
-    for batch in s.batches:
-        if batch.start > len(key):
-            key += [draw(1)] * (batch.start - len(key))
-        key += _unrank(s, batch, draw(batch.keys(s.space == "wombat")))
+    key: list[int] = []
+    while not any(key):
+        key = [low + step * draw((high - low) // step + 1) for low, high, step in s.ranges]
+        for batch in s.batches:
+            if batch.start > len(key):
+                key += [draw(1)] * (batch.start - len(key))
+            key += _unrank(s, batch, draw(batch.keys(s.space == "wombat")))
     return pack(key).ljust(len(s.ells), b"\0")

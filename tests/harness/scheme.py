@@ -26,6 +26,7 @@ OUTPUTS = {
     "keypair_from_seed": ("pk", "sk"),
     "secret_key_from_seed": ("sk",),
     "check_secret_key": (),
+    "check_keypair": (),
     "public_key": ("pk",),
     "validate": (),
     "derive": ("ss",),

@@ -23,12 +23,16 @@ static ct_mask batch_contains(const nike_set *set, const key_batch *b, const int
 
 INTERNAL bool key_is_valid(const nike_set *set, const int8_t *exponents)
 {
-    ct_mask valid = CT_TRUE;
+    /* All zeros is what a wiped buffer holds, and its shared curve is the peer's public one. */
+    uint64_t any = 0;
+    for (size_t i = 0; i < set->exponent_count; i++)
+        any |= (uint8_t)exponents[i];
+    ct_mask valid = ~ct_is_zero(any);
     for (size_t i = 0; set->ranges && i < set->exponent_count; i++)
         valid &= range_contains(&set->ranges[i], exponents[i]);
     for (size_t k = 0; k < set->batch_count; k++)
         valid &= batch_contains(set, &set->batches[k], exponents);
-    /* Public: the caller is told, and it is the same for every key of the key space. */
+    /* Public: the caller is told, and it is the same for every usable key. */
     return ct_reveal(valid) != 0;
 }
 
@@ -95,14 +99,8 @@ INTERNAL size_t key_space_workspace_bytes(const nike_set *set)
     return entries * sizeof(uint64_t) + sizeof(shake) + (size_t)2 * ARENA_ALIGN;
 }
 
-INTERNAL void key_from_seed(const nike_set *set, arena *memory, int8_t *exponents,
-                            const uint8_t *seed)
+static void key_sample(const nike_set *set, arena *memory, int8_t *exponents, shake *stream)
 {
-    const size_t start = memory->used;
-    shake *stream = arena_take(memory, sizeof *stream);
-    shake_start(stream, "foreshore/key/v1/", set->name);
-    shake_absorb(stream, seed, KEY_SEED_BYTES);
-
     for (size_t i = 0; set->ranges && i < set->exponent_count; i++) {
         const exponent_range *range = &set->ranges[i];
         uint64_t count = 0;
@@ -118,5 +116,19 @@ INTERNAL void key_from_seed(const nike_set *set, arena *memory, int8_t *exponent
         batch_unrank(set, b, ways, exponents, key_draw(stream, count));
         memory->used = mark;
     }
+}
+
+INTERNAL void key_from_seed(const nike_set *set, arena *memory, int8_t *exponents,
+                            const uint8_t *seed)
+{
+    const size_t start = memory->used;
+    shake *stream = arena_take(memory, sizeof *stream);
+    shake_start(stream, "foreshore/key/v1/", set->name);
+    shake_absorb(stream, seed, KEY_SEED_BYTES);
+
+    /* Only a toy's key space is small enough for a draw of all zeros. */
+    do
+        key_sample(set, memory, exponents, stream);
+    while (!key_is_valid(set, exponents));
     memory->used = start;
 }

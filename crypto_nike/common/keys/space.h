@@ -10,7 +10,7 @@
 /* What key_from_seed() takes from the arena. */
 INTERNAL size_t key_space_workspace_bytes(const nike_set *set);
 
-/* Reveals only the verdict. */
+/* Whether the key is in the key space, and not all zeros. Reveals only the verdict. */
 INTERNAL NO_INLINE bool key_is_valid(const nike_set *set, const int8_t *exponents);
 
 /* Frozen: docs/formats.md specifies it. */

@@ -19,7 +19,7 @@ static bool plainly_in_key_space(const nike_set *set, const int8_t *key)
         if (weight < batch.min_weight || weight > batch.max_weight)
             return false;
     }
-    return true;
+    return !all_bytes_are(key, set->exponent_count, 0);
 }
 
 int fuzz_target(fuzz_input *input)
