@@ -7,5 +7,5 @@
 /* Adds the operations of every later call on ctx to *counts. */
 void bench_count_into(foreshore_ctx *ctx, field_counts *counts)
 {
-    ctx->in.counts = counts;
+    ctx->setup.counts = counts;
 }

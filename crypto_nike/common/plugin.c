@@ -1,7 +1,7 @@
 /* The entry points of an implementation directory, for PLUGIN_SET on PLUGIN_BACKEND. */
-#include "exchange.h"
 #include "keys/space.h"
 #include "nike.h"
+#include "operations/operations.h"
 #include "randombytes.h"
 
 #include <stdlib.h>
@@ -19,47 +19,47 @@ static void plugin_release(void *user, void *memory, size_t size)
     free(memory);
 }
 
-static const instance plugin = {
+static const call_setup plugin = {
     &PLUGIN_SET, PLUGIN_BACKEND, {plugin_allocate, plugin_release, NULL}, NULL};
 
 int crypto_nike_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
-    return exchange_keypair(&plugin, pk, sk, seed);
+    return nike_keypair(&plugin, pk, sk, seed);
 }
 
 int crypto_nike_keypair(uint8_t *pk, uint8_t *sk)
 {
     uint8_t seed[KEY_SEED_BYTES];
     randombytes(seed, sizeof seed);
-    const int status = exchange_keypair(&plugin, pk, sk, seed);
+    const int status = nike_keypair(&plugin, pk, sk, seed);
     ct_wipe(seed, sizeof seed);
     return status;
 }
 
 int crypto_nike_public_key(uint8_t *pk, const uint8_t *sk)
 {
-    return exchange_act(&plugin, pk, RESULT_PUBLIC_KEY, NULL, PEER_VALIDATED, sk);
+    return nike_act(&plugin, pk, RESULT_PUBLIC_KEY, NULL, PEER_VALIDATED, sk);
 }
 
 int crypto_nike_validate(const uint8_t *pk)
 {
     key_verdict verdict = KEY_VALID;
-    return exchange_validate(&plugin, &verdict, pk);
+    return nike_validate(&plugin, &verdict, pk);
 }
 
 int crypto_nike(uint8_t *ss, const uint8_t *pk, const uint8_t *sk)
 {
-    return exchange_act(&plugin, ss, RESULT_SECRET, pk, PEER_UNCHECKED, sk);
+    return nike_act(&plugin, ss, RESULT_SECRET, pk, PEER_UNCHECKED, sk);
 }
 
 int crypto_nike_raw(uint8_t *shared, const uint8_t *pk, const uint8_t *sk)
 {
-    return exchange_act(&plugin, shared, RESULT_CURVE, pk, PEER_UNCHECKED, sk);
+    return nike_act(&plugin, shared, RESULT_CURVE, pk, PEER_UNCHECKED, sk);
 }
 
 int crypto_nike_blind(uint8_t *out, const uint8_t *pk, const uint8_t *sk)
 {
-    return exchange_act(&plugin, out, RESULT_PUBLIC_KEY, pk, PEER_UNCHECKED, sk);
+    return nike_act(&plugin, out, RESULT_PUBLIC_KEY, pk, PEER_UNCHECKED, sk);
 }
 
 int crypto_nike_kem_keypair_derand(uint8_t *pk, uint8_t *kem_sk, const uint8_t *seed)

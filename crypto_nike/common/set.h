@@ -30,11 +30,11 @@ typedef struct {
     uint8_t min_weight, max_weight;
 } key_batch;
 
-struct engine;
+struct workspace;
 struct walk;
 
 /* One way to evaluate the group action: see action/action.h. */
-typedef void walk_function(struct engine *e, struct walk *w);
+typedef void walk_function(struct workspace *ws, struct walk *w);
 
 typedef struct {
     const char *name;

@@ -40,7 +40,7 @@ int foreshore_ctx_new(foreshore_ctx **ctx, const char *set, const char *backend_
 void foreshore_ctx_free(foreshore_ctx *ctx)
 {
     if (ctx)
-        ctx->in.memory.release(ctx->in.memory.user, ctx, sizeof *ctx);
+        ctx->setup.memory.release(ctx->setup.memory.user, ctx, sizeof *ctx);
 }
 
 const foreshore_set *foreshore_ctx_set(const foreshore_ctx *ctx)

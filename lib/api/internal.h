@@ -2,7 +2,7 @@
 #ifndef FORESHORE_LIB_INTERNAL_H
 #define FORESHORE_LIB_INTERNAL_H
 
-#include "../../crypto_nike/common/exchange.h"
+#include "../../crypto_nike/common/operations/operations.h"
 #include "../include/foreshore.h"
 #include "cpu.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 } set_entry;
 
 struct foreshore_ctx {
-    instance in;
+    call_setup setup;
     const foreshore_set *description;
     const backend *backend;
     int (*random)(void *user, uint8_t *out, size_t size);
@@ -33,11 +33,11 @@ INTERNAL const char *verdict_message(int status, key_verdict verdict);
 /* Zeroes an output, unless it is NULL, and returns the status. */
 INTERNAL int refuse(int status, uint8_t *out, size_t size);
 
-INTERNAL int ctx_act(const foreshore_ctx *ctx, uint8_t *out, result_form form, const uint8_t *pk,
-                     peer_state state, const uint8_t *sk);
+INTERNAL int checked_act(const foreshore_ctx *ctx, uint8_t *out, result_form form,
+                         const uint8_t *pk, peer_state state, const uint8_t *sk);
 
 /* Draws a seed if `seed` is NULL. */
-INTERNAL int ctx_encapsulate(const foreshore_ctx *ctx, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                             peer_state state, const uint8_t *seed);
+INTERNAL int checked_encapsulate(const foreshore_ctx *ctx, uint8_t *ct, uint8_t *ss,
+                                 const uint8_t *pk, peer_state state, const uint8_t *seed);
 
 #endif

@@ -15,7 +15,7 @@ int foreshore_peer_new(const foreshore_ctx *ctx, foreshore_peer **peer, const ch
         return foreshore_explain(NULL, why, NULL);
 
     const size_t size = ctx->description->public_key_bytes;
-    foreshore_peer *made = ctx->in.memory.allocate(ctx->in.memory.user, sizeof *made + size);
+    foreshore_peer *made = ctx->setup.memory.allocate(ctx->setup.memory.user, sizeof *made + size);
     if (!made) {
         if (why)
             *why = foreshore_strerror(FORESHORE_ERROR_MEMORY);
@@ -34,8 +34,8 @@ int foreshore_peer_new(const foreshore_ctx *ctx, foreshore_peer **peer, const ch
 void foreshore_peer_free(foreshore_peer *peer)
 {
     if (peer)
-        peer->ctx.in.memory.release(peer->ctx.in.memory.user, peer,
-                                    sizeof *peer + peer->ctx.description->public_key_bytes);
+        peer->ctx.setup.memory.release(peer->ctx.setup.memory.user, peer,
+                                       sizeof *peer + peer->ctx.description->public_key_bytes);
 }
 
 const uint8_t *foreshore_peer_public_key(const foreshore_peer *peer)
@@ -45,8 +45,8 @@ const uint8_t *foreshore_peer_public_key(const foreshore_peer *peer)
 
 static int peer_act(const foreshore_peer *peer, uint8_t *out, result_form form, const uint8_t *sk)
 {
-    return ctx_act(peer ? &peer->ctx : NULL, out, form, foreshore_peer_public_key(peer),
-                   PEER_VALIDATED, sk);
+    return checked_act(peer ? &peer->ctx : NULL, out, form, foreshore_peer_public_key(peer),
+                       PEER_VALIDATED, sk);
 }
 
 int foreshore_peer_derive(const foreshore_peer *peer, uint8_t *ss, const uint8_t *sk)
@@ -66,6 +66,6 @@ int foreshore_peer_blind(const foreshore_peer *peer, uint8_t *blinded, const uin
 
 int foreshore_peer_encapsulate(const foreshore_peer *peer, uint8_t *ct, uint8_t *ss)
 {
-    return ctx_encapsulate(peer ? &peer->ctx : NULL, ct, ss, foreshore_peer_public_key(peer),
-                           PEER_VALIDATED, NULL);
+    return checked_encapsulate(peer ? &peer->ctx : NULL, ct, ss, foreshore_peer_public_key(peer),
+                               PEER_VALIDATED, NULL);
 }

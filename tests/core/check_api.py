@@ -141,6 +141,7 @@ def every_operation(s):
         "keypair_from_seed": ((SEED,), (pk, formats.expand_seed(s, SEED))),
         "secret_key_from_seed": ((SEED,), (sk,)),
         "check_secret_key": ((sk,), ()),
+        "check_keypair": ((pk, sk), ()),
         "public_key": ((sk,), (pk,)),
         "validate": ((pk,), ()),
         "derive": ((peer, sk), (ss,)),

@@ -99,9 +99,9 @@ int fault_walk(experiment *plan, uint8_t *reached, const char *toy, const uint8_
     const set_entry *entry = toy_table;
     while (strcmp(entry->description.name, toy) != 0)
         entry++;
-    const instance in = {.set = entry->set,
-                         .backend = field_shape_ref,
-                         .memory = {foreshore_system_allocate, foreshore_system_release, NULL}};
+    const call_setup in = {.set = entry->set,
+                           .backend = field_shape_ref,
+                           .memory = {foreshore_system_allocate, foreshore_system_release, NULL}};
     current = plan;
-    return exchange_act(&in, reached, RESULT_CURVE, NULL, PEER_VALIDATED, sk);
+    return nike_act(&in, reached, RESULT_CURVE, NULL, PEER_VALIDATED, sk);
 }

@@ -19,18 +19,18 @@ field_backend *probe_backend(const char *name)
 
 void probe_count_into(foreshore_ctx *ctx, field_counts *counts)
 {
-    ctx->in.counts = counts;
+    ctx->setup.counts = counts;
 }
 
 /* Writes the exponents of that rank for the batch at `start`. Returns its number of keys. */
 uint64_t probe_unrank(const foreshore_ctx *ctx, int8_t *exponents, size_t start, uint64_t rank)
 {
-    const nike_set *set = ctx->in.set;
+    const nike_set *set = ctx->setup.set;
     const key_batch *b = set->batches;
     while (b->start != start)
         b++;
     arena memory;
-    if (!arena_open(&memory, &ctx->in.memory, key_space_workspace_bytes(set)))
+    if (!arena_open(&memory, &ctx->setup.memory, key_space_workspace_bytes(set)))
         return 0;
     const uint64_t *ways = batch_count_ways(set, &memory, b);
     const uint64_t count = ways[(b->size + 1U) * (b->max_weight + 1U) - 1];

@@ -61,13 +61,13 @@ void fixture_open(fixture *f, const char *set, const char *backend_name, foresho
     f->set = foreshore_ctx_set(f->ctx);
 
     const size_t size = f->set->public_key_bytes;
-    field_backend *chosen = f->ctx->in.backend;
-    f->ctx->in.backend = library_quick_field();
+    field_backend *chosen = f->ctx->setup.backend;
+    f->ctx->setup.backend = library_quick_field();
     SUCCEEDS(
         foreshore_kem_keypair_from_seed(f->ctx, f->in.pks, f->in.secret.sk, f->in.secret.seed));
     for (size_t i = 1; i + 1 < BATCH_KEYS; i++)
         memcpy(f->in.pks + i * size, f->in.pks, size);
-    f->ctx->in.backend = chosen;
+    f->ctx->setup.backend = chosen;
     SUCCEEDS(foreshore_peer_new(f->ctx, &f->peer, NULL, f->in.pks));
     fixture_set_secret(f, 1);
 }

@@ -42,10 +42,10 @@ int library_ctx_new(foreshore_ctx **ctx, const char *set, const char *backend_na
     if (status != FORESHORE_OK)
         return status;
     (*ctx)->backend = chosen;
-    (*ctx)->in.backend = chosen->single;
+    (*ctx)->setup.backend = chosen->single;
     if (small) {
         (*ctx)->description = &small->description;
-        (*ctx)->in.set = small->set;
+        (*ctx)->setup.set = small->set;
     }
     return FORESHORE_OK;
 }
@@ -61,7 +61,7 @@ field_backend *library_quick_field(void)
 
 bool library_has_lanes(const foreshore_ctx *ctx)
 {
-    return ctx->backend->lanes && ctx->in.set->bits <= FIELD_LANES_MAX_BITS;
+    return ctx->backend->lanes && ctx->setup.set->bits <= FIELD_LANES_MAX_BITS;
 }
 
 bool library_field_is_first(size_t index)
@@ -94,11 +94,12 @@ static void probe_round(field *f, fp values)
     fp_release(f, mark);
 }
 
-static NO_INLINE void probe_field(engine *e, size_t repeats, uint8_t *digest, const uint8_t *secret)
+static NO_INLINE void probe_field(workspace *ws, size_t repeats, uint8_t *digest,
+                                  const uint8_t *secret)
 {
-    field *f = &e->f;
-    uint8_t *bytes = arena_take(&e->memory, e->set->field_bytes);
-    shake *hash = arena_take(&e->memory, sizeof *hash);
+    field *f = &ws->f;
+    uint8_t *bytes = arena_take(&ws->memory, ws->set->field_bytes);
+    shake *hash = arena_take(&ws->memory, sizeof *hash);
     fp a = fp_new_array(f, 2), b = fp_at(f, a, 1);
     const uint8_t exponent[] = {0x35, 0x01};
 
@@ -109,20 +110,20 @@ static NO_INLINE void probe_field(engine *e, size_t repeats, uint8_t *digest, co
     for (; repeats; repeats--)
         probe_round(f, a);
     fp_mul(f, a, a, b);
-    fp_to_bytes(f, bytes, e->set->field_bytes, a, f->shape.lanes - 1);
+    fp_to_bytes(f, bytes, ws->set->field_bytes, a, f->shape.lanes - 1);
     shake_start(hash, "probe", "");
-    shake_absorb(hash, bytes, e->set->field_bytes);
+    shake_absorb(hash, bytes, ws->set->field_bytes);
     shake_squeeze(hash, digest, PROBE_BYTES);
 }
 
 int library_probe_field(const foreshore_ctx *ctx, bool lanes, size_t repeats, uint8_t *digest,
                         const uint8_t *secret)
 {
-    engine e;
-    const bool open = engine_open(&e, ctx->in.set, lanes ? ctx->backend->lanes : ctx->in.backend,
-                                  &ctx->in.memory);
+    workspace ws;
+    const bool open = workspace_open(
+        &ws, ctx->setup.set, lanes ? ctx->backend->lanes : ctx->setup.backend, &ctx->setup.memory);
     if (open)
-        probe_field(&e, repeats, digest, secret);
-    engine_close(&e);
+        probe_field(&ws, repeats, digest, secret);
+    workspace_close(&ws);
     return open ? FORESHORE_OK : FORESHORE_ERROR_MEMORY;
 }

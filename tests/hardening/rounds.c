@@ -6,9 +6,9 @@
 static void count_call(fixture *f, call which, key_edge edge)
 {
     field_counts counts = {0};
-    f->ctx->in.counts = &counts;
+    f->ctx->setup.counts = &counts;
     SUCCEEDS(fixture_call(f, which));
-    f->ctx->in.counts = NULL;
+    f->ctx->setup.counts = NULL;
     (void)printf("%s %s %d %llu %llu\n", f->set->name, call_names[which], (int)edge,
                  (unsigned long long)counts.inversions, (unsigned long long)counts.reductions);
 }

@@ -126,4 +126,6 @@ def expand_seed(s: ParameterSet, seed: bytes) -> bytes:
             if batch.start > len(key):
                 key += [draw(1)] * (batch.start - len(key))
             key += _unrank(s, batch, draw(batch.keys(s.space == "wombat")))
-    return pack(key).ljust(len(s.ells), b"\0")
+        if len(key) < len(s.ells):
+            key += [draw(1)] * (len(s.ells) - len(key))
+    return pack(key)

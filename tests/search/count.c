@@ -37,10 +37,10 @@ int main(void)
     const uint8_t *pk = input + 1, *sk = pk + set_public_key_bytes(set);
 
     field_counts walked = {0}, derived = {0};
-    instance in = {set, field_shape_ref, {allocate, release, NULL}, &walked};
-    int status = exchange_act(&in, out, RESULT_CURVE, NULL, PEER_VALIDATED, sk);
+    call_setup in = {set, field_shape_ref, {allocate, release, NULL}, &walked};
+    int status = nike_act(&in, out, RESULT_CURVE, NULL, PEER_VALIDATED, sk);
     in.counts = &derived;
-    status |= exchange_act(&in, out, RESULT_SECRET, pk, PEER_UNCHECKED, sk);
+    status |= nike_act(&in, out, RESULT_SECRET, pk, PEER_UNCHECKED, sk);
 
     field_shape shape;
     field_shape_ref(&shape, set->bits, set->two_adicity);

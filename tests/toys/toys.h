@@ -24,7 +24,7 @@ static MAYBE_UNUSED int toy_ctx_new(foreshore_ctx **ctx, const char *set, const 
 
     const int status = foreshore_ctx_new(ctx, toy ? NULL : set, backend_name, hooks);
     if (status == FORESHORE_OK && toy) {
-        (*ctx)->in.set = toy->set;
+        (*ctx)->setup.set = toy->set;
         (*ctx)->description = &toy->description;
     }
     return status;

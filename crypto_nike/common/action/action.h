@@ -4,7 +4,7 @@
 
 #include "../base/shake.h"
 #include "../curve/curve.h"
-#include "../engine.h"
+#include "../workspace.h"
 
 typedef struct walk {
     curve curve;       /* where the walk starts, and then where it ends */
@@ -21,6 +21,6 @@ typedef struct walk {
 INTERNAL walk_function walk_wombat, walk_dcsidh, walk_ctidh, walk_simba;
 
 /* Overwrites the walk's pair with pseudo-random points on its curve and the twist. */
-INTERNAL void walk_sample_pair(engine *e, walk *w);
+INTERNAL void walk_sample_pair(workspace *ws, walk *w);
 
 #endif

@@ -2,19 +2,19 @@
  * key's pair of points, with no randomness and no dummies. */
 #include "strategy.h"
 
-INTERNAL void walk_dcsidh(engine *e, walk *w)
+INTERNAL void walk_dcsidh(workspace *ws, walk *w)
 {
-    const prime_list torsion = e->set->torsion;
-    const strategy s = {arena_take(&e->memory, torsion.count * sizeof(walk_step)), torsion.count, 2,
-                        false};
+    const prime_list torsion = ws->set->torsion;
+    const strategy s = {arena_take(&ws->memory, torsion.count * sizeof(walk_step)), torsion.count,
+                        2, false};
 
-    curve_normalise(&e->f, &w->curve);
+    curve_normalise(&ws->f, &w->curve);
     for (size_t k = 0; k < torsion.count; k++) {
         const size_t i = torsion.index[k];
-        s.steps[k] = (walk_step){.ell = prime_hide(e->set->primes, i, i, i),
+        s.steps[k] = (walk_step){.ell = prime_hide(ws->set->primes, i, i, i),
                                  .negative = ct_is_negative(w->exponents[i]),
                                  .real = CT_TRUE};
-        strategy_remove_opposite(e, w, &s.steps[k]);
+        strategy_remove_opposite(ws, w, &s.steps[k]);
     }
-    strategy_run(e, w, &s);
+    strategy_run(ws, w, &s);
 }

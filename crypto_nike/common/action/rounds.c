@@ -3,11 +3,11 @@
 #include "../curve/order.h"
 #include "strategy.h"
 
-INTERNAL void walk_sample_pair(engine *e, walk *w)
+INTERNAL void walk_sample_pair(workspace *ws, walk *w)
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const size_t mark = fp_mark(f), size = 32;
-    uint8_t *bytes = arena_take(&e->memory, size);
+    uint8_t *bytes = arena_take(&ws->memory, size);
     fp u = fp_new(f), other = fp_new(f);
     /* Lanes may hold the same curve, and must still fail independently. */
     for (size_t lane = 0; lane < f->shape.lanes; lane++) {
@@ -33,7 +33,7 @@ static ct_mask round_coin(const field *f, walk *w, uint64_t numerator, uint64_t 
 
 /* The slot's first prime with an exponent left. If there is none, the step is a dummy, or in a
  * dummy-free set a positive step that the next one takes back. */
-static walk_step round_choose(engine *e, walk *w, const slot *at, uint64_t *index)
+static walk_step round_choose(workspace *ws, walk *w, const slot *at, uint64_t *index)
 {
     uint64_t exponent = 0;
     *index = at->first;
@@ -42,17 +42,17 @@ static walk_step round_choose(engine *e, walk *w, const slot *at, uint64_t *inde
         *index = ct_select(used, i, *index);
         exponent = ct_select(used, (uint64_t)(int64_t)w->exponents[i], exponent);
     }
-    walk_step s = {.ell = prime_hide(e->set->primes, at->first, at->last, *index),
+    walk_step s = {.ell = prime_hide(ws->set->primes, at->first, at->last, *index),
                    .negative = ct_is_negative((int64_t)exponent),
                    .real = at->waiting};
-    if (!e->set->dummies)
+    if (!ws->set->dummies)
         return s;
 
     /* A point has a factor ell with chance 1 - 1/ell. CTIDH's coin lowers that to the 1 - 1/m of
      * the smallest prime, and a dummy succeeds as often by a coin alone. */
     const ct_mask dummy = ct_is_zero(exponent);
     const uint64_t m = s.ell.bounds.min, ell = s.ell.value;
-    const ct_mask heads = at->waiting & round_coin(&e->f, w, (m - 1) * ct_select(dummy, 1, ell),
+    const ct_mask heads = at->waiting & round_coin(&ws->f, w, (m - 1) * ct_select(dummy, 1, ell),
                                                    m * ct_select(dummy, 1, ell - 1));
     s.real = heads & ~dummy;
     s.pretend = heads & dummy;
@@ -60,62 +60,63 @@ static walk_step round_choose(engine *e, walk *w, const slot *at, uint64_t *inde
 }
 
 /* Books a step as taken once every lane has taken it. */
-static void round_book(engine *e, walk *w, slot *at, const walk_step *s, uint64_t index)
+static void round_book(workspace *ws, walk *w, slot *at, const walk_step *s, uint64_t index)
 {
     at->waiting &= ~s->taken;
     if (at->waiting)
         return;
-    at->waiting = field_lanes(&e->f);
+    at->waiting = field_lanes(&ws->f);
     at->steps--;
     for (size_t i = at->first; i <= at->last; i++) {
         const uint64_t exponent = (uint64_t)(int64_t)w->exponents[i];
         const ct_mask moves =
-            e->set->dummies ? ct_equal(i, index) & ~ct_is_zero(exponent) : CT_TRUE;
+            ws->set->dummies ? ct_equal(i, index) & ~ct_is_zero(exponent) : CT_TRUE;
         w->exponents[i] = (int8_t)(exponent - (moves & (s->negative | 1)));
     }
 }
 
-INTERNAL bool walk_round(engine *e, walk *w, slot *slots, size_t count, size_t stride, size_t sides)
+INTERNAL bool walk_round(workspace *ws, walk *w, slot *slots, size_t count, size_t stride,
+                         size_t sides)
 {
-    const size_t mark = fp_mark(&e->f);
-    strategy s = {arena_take(&e->memory, count * sizeof(walk_step)), 0, sides, true};
-    slot **active = arena_take(&e->memory, count * sizeof(slot *));
-    uint64_t *chosen = arena_take(&e->memory, count * sizeof *chosen);
-    uint16_t *in_play = arena_take(&e->memory, e->set->exponent_count * sizeof *in_play);
+    const size_t mark = fp_mark(&ws->f);
+    strategy s = {arena_take(&ws->memory, count * sizeof(walk_step)), 0, sides, true};
+    slot **active = arena_take(&ws->memory, count * sizeof(slot *));
+    uint64_t *chosen = arena_take(&ws->memory, count * sizeof *chosen);
+    uint16_t *in_play = arena_take(&ws->memory, ws->set->exponent_count * sizeof *in_play);
     prime_list keep = {in_play, 0};
 
     for (size_t k = 0; k < count; k += stride) {
         if (!slots[k].steps)
             continue;
         active[s.count] = &slots[k];
-        s.steps[s.count] = round_choose(e, w, &slots[k], &chosen[s.count]);
+        s.steps[s.count] = round_choose(ws, w, &slots[k], &chosen[s.count]);
         s.count++;
         for (size_t i = slots[k].first; i <= slots[k].last; i++)
             in_play[keep.count++] = (uint16_t)i;
     }
     if (s.count) {
-        walk_sample_pair(e, w);
+        walk_sample_pair(ws, w);
         if (s.count == 1 && s.sides == 2) {
-            point_cmov(&e->f, &w->pair[0], &w->pair[1], s.steps[0].negative);
+            point_cmov(&ws->f, &w->pair[0], &w->pair[1], s.steps[0].negative);
             s.sides = 1;
         }
-        const group points = group_of_points(e, &w->curve);
+        const group points = group_of_points(ws, &w->curve);
         for (size_t side = 0; side < s.sides; side++)
             group_clear(&points, w->pair[side].x, keep);
         for (size_t k = 0; k < s.count; k++) {
             const walk_step *now = &s.steps[k];
-            if (e->set->dummies || e->f.shape.lanes > 1) {
+            if (ws->set->dummies || ws->f.shape.lanes > 1) {
                 for (size_t i = active[k]->first; i <= active[k]->last; i++)
-                    strategy_remove_unless(e, w, s.sides, i, now->real & ct_equal(i, chosen[k]),
+                    strategy_remove_unless(ws, w, s.sides, i, now->real & ct_equal(i, chosen[k]),
                                            now->negative);
             } else if (s.sides == 2) {
-                strategy_remove_opposite(e, w, now);
+                strategy_remove_opposite(ws, w, now);
             }
         }
-        strategy_run(e, w, &s);
+        strategy_run(ws, w, &s);
         for (size_t k = 0; k < s.count; k++)
-            round_book(e, w, active[k], &s.steps[k], chosen[k]);
+            round_book(ws, w, active[k], &s.steps[k], chosen[k]);
     }
-    fp_release(&e->f, mark);
+    fp_release(&ws->f, mark);
     return s.count > 0;
 }

@@ -11,14 +11,14 @@ typedef struct {
     ct_mask waiting; /* the lanes that have yet to take the current walk_step */
 } slot;
 
-INLINE slot slot_new(const engine *e, size_t first, size_t size, size_t steps)
+INLINE slot slot_new(const workspace *ws, size_t first, size_t size, size_t steps)
 {
-    return (slot){first, first + size - 1, steps, field_lanes(&e->f)};
+    return (slot){first, first + size - 1, steps, field_lanes(&ws->f)};
 }
 
 /* One round over slots[0], slots[stride], ... below `count`, with `sides` points. Returns false,
  * having done nothing, if none of them has a step left. */
-INTERNAL bool walk_round(engine *e, walk *w, slot *slots, size_t count, size_t stride,
+INTERNAL bool walk_round(workspace *ws, walk *w, slot *slots, size_t count, size_t stride,
                          size_t sides);
 
 #endif

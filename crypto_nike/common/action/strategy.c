@@ -18,21 +18,21 @@ static void pair_multiply(field *f, const curve *c, const point pair[2], size_t 
         point_cswap(f, &pair[0], &pair[1], negative);
 }
 
-INTERNAL void strategy_remove_opposite(engine *e, walk *w, const walk_step *s)
+INTERNAL void strategy_remove_opposite(workspace *ws, walk *w, const walk_step *s)
 {
-    pair_multiply(&e->f, &w->curve, w->pair, 2, &s->ell, ~s->negative);
+    pair_multiply(&ws->f, &w->curve, w->pair, 2, &s->ell, ~s->negative);
 }
 
-INTERNAL void strategy_remove_unless(engine *e, walk *w, size_t sides, size_t index, ct_mask keep,
-                                     ct_mask negative)
+INTERNAL void strategy_remove_unless(workspace *ws, walk *w, size_t sides, size_t index,
+                                     ct_mask keep, ct_mask negative)
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const size_t mark = fp_mark(f);
     const point product = point_new(f);
     for (size_t side = 0; side < sides; side++) {
         const ct_mask this_side = sides == 1 ? CT_TRUE : side ? negative : ~negative;
         point_copy(f, &product, &w->pair[side]);
-        point_multiply(f, &w->curve, &product, &e->set->primes[index]);
+        point_multiply(f, &w->curve, &product, &ws->set->primes[index]);
         point_cmov(f, &w->pair[side], &product, ~(keep & this_side));
     }
     fp_release(f, mark);
@@ -46,13 +46,13 @@ static void waypoint_narrow(const field *f, waypoint *at, const walk_step *last)
     at->sides = 1;
 }
 
-static const uint32_t *strategy_plan(engine *e, const strategy *s)
+static const uint32_t *strategy_plan(workspace *ws, const strategy *s)
 {
-    uint32_t *table = arena_take(&e->memory, strategy_table_bytes(s->count));
-    step_costs *totals = arena_take_zeroed(&e->memory, (s->count + 1) * sizeof *totals);
+    uint32_t *table = arena_take(&ws->memory, strategy_table_bytes(s->count));
+    step_costs *totals = arena_take_zeroed(&ws->memory, (s->count + 1) * sizeof *totals);
     for (size_t k = 0; k < s->count; k++) {
         const step_costs costs =
-            plan_step_costs(&e->f.shape.prices, &s->steps[k].ell.bounds, !e->set->dummies);
+            plan_step_costs(&ws->f.shape.prices, &s->steps[k].ell.bounds, !ws->set->dummies);
         totals[k + 1] =
             (step_costs){totals[k].multiply + costs.multiply, totals[k].push + costs.push};
     }
@@ -61,13 +61,13 @@ static const uint32_t *strategy_plan(engine *e, const strategy *s)
 }
 
 /* Takes one step, whose kernel is at stack[depth], and pushes the waypoints below it. */
-static void strategy_step(engine *e, walk *w, const strategy *s, walk_step *now,
+static void strategy_step(workspace *ws, walk *w, const strategy *s, walk_step *now,
                           const waypoint *stack, size_t depth)
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const point *kernel = &stack[depth].pair[0];
     point points[VELU_MAX_POINTS];
-    isogeny phi = {kernel, &now->ell, points, 0, now->real, !e->set->dummies};
+    isogeny phi = {kernel, &now->ell, points, 0, now->real, !ws->set->dummies};
 
     if (s->retry) {
         phi.apply = ~fp_is_zero(f, kernel->z) & field_lanes(f);
@@ -77,7 +77,7 @@ static void strategy_step(engine *e, walk *w, const strategy *s, walk_step *now,
         if (!now->taken)
             return;
     }
-    if (e->set->dummies) {
+    if (ws->set->dummies) {
         /* A dummy's kernel is the identity: work on arbitrary values, not on zeros. */
         fp_cmov(f, kernel->x, w->curve.a, ~phi.apply);
         fp_cmov(f, kernel->z, f->r_squared, ~phi.apply);
@@ -89,11 +89,11 @@ static void strategy_step(engine *e, walk *w, const strategy *s, walk_step *now,
     velu(f, &w->curve, &phi);
 }
 
-INTERNAL void strategy_run(engine *e, walk *w, const strategy *s)
+INTERNAL void strategy_run(workspace *ws, walk *w, const strategy *s)
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const size_t mark = fp_mark(f);
-    const uint32_t *table = strategy_plan(e, s);
+    const uint32_t *table = strategy_plan(ws, s);
     waypoint stack[STRATEGY_DEPTH] = {{{w->pair[0], w->pair[1]}, s->sides, s->count}};
     for (size_t level = 1; level < STRATEGY_DEPTH; level++)
         stack[level] = (waypoint){{point_new(f), point_new(f)}, 0, 0};
@@ -116,7 +116,7 @@ INTERNAL void strategy_run(engine *e, walk *w, const strategy *s)
                 pair_multiply(f, &w->curve, to->pair, to->sides, &s->steps[k].ell,
                               s->steps[k].negative);
         }
-        strategy_step(e, w, s, &s->steps[i], stack, depth);
+        strategy_step(ws, w, s, &s->steps[i], stack, depth);
     }
     fp_release(f, mark);
 }

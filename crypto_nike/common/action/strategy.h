@@ -33,15 +33,15 @@ INLINE size_t strategy_table_bytes(size_t steps)
 }
 
 /* Takes the steps, using up the walk's pair. */
-INTERNAL void strategy_run(engine *e, walk *w, const strategy *s);
+INTERNAL void strategy_run(workspace *ws, walk *w, const strategy *s);
 
 /* The two ways to give a pair the orders that strategy_run() needs. */
 
 /* Multiplies both points by a public prime, and discards the product on the side to keep. */
-INTERNAL void strategy_remove_unless(engine *e, walk *w, size_t sides, size_t index, ct_mask keep,
-                                     ct_mask negative);
+INTERNAL void strategy_remove_unless(workspace *ws, walk *w, size_t sides, size_t index,
+                                     ct_mask keep, ct_mask negative);
 
 /* Multiplies by a step's prime the point that the step does not use. No operation is discarded. */
-INTERNAL void strategy_remove_opposite(engine *e, walk *w, const walk_step *s);
+INTERNAL void strategy_remove_opposite(workspace *ws, walk *w, const walk_step *s);
 
 #endif

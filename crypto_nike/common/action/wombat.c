@@ -5,7 +5,7 @@
 #include "strategy.h"
 
 /* The j-th chosen prime of a batch, where `chosen` of them are chosen in all. */
-static walk_step wombat_pick(const engine *e, const walk *w, const key_batch *b,
+static walk_step wombat_pick(const workspace *ws, const walk *w, const key_batch *b,
                              const ct_mask *is_chosen, size_t chosen, size_t j)
 {
     uint64_t index = 0, exponent = 0, rank = 0;
@@ -16,7 +16,7 @@ static walk_step wombat_pick(const engine *e, const walk *w, const key_batch *b,
         rank += is_chosen[i] & 1;
     }
     const size_t first = b->start + j;
-    return (walk_step){.ell = prime_hide(e->set->primes, first, first + b->size - chosen, index),
+    return (walk_step){.ell = prime_hide(ws->set->primes, first, first + b->size - chosen, index),
                        .negative = ct_is_negative((int64_t)exponent),
                        .real = ~ct_is_zero(exponent)};
 }
@@ -36,37 +36,37 @@ static void wombat_choose(const walk *w, const key_batch *b, ct_mask *is_chosen)
 }
 
 /* Without dummies, the unused primes form overlapping batches too, and leave both points. */
-static void wombat_remove_dummy_free(engine *e, walk *w, const key_batch *b, ct_mask *is_chosen,
+static void wombat_remove_dummy_free(workspace *ws, walk *w, const key_batch *b, ct_mask *is_chosen,
                                      const walk_step *steps)
 {
     const size_t unused = (size_t)b->size - b->max_weight;
     for (size_t j = 0; j < b->max_weight; j++)
-        strategy_remove_opposite(e, w, &steps[j]);
+        strategy_remove_opposite(ws, w, &steps[j]);
     for (size_t i = 0; i < b->size; i++)
         is_chosen[i] = ~is_chosen[i];
     for (size_t j = 0; j < unused; j++) {
-        const walk_step s = wombat_pick(e, w, b, is_chosen, unused, j);
-        point_multiply_hidden(&e->f, &w->curve, &w->pair[0], &s.ell);
-        point_multiply_hidden(&e->f, &w->curve, &w->pair[1], &s.ell);
+        const walk_step s = wombat_pick(ws, w, b, is_chosen, unused, j);
+        point_multiply_hidden(&ws->f, &w->curve, &w->pair[0], &s.ell);
+        point_multiply_hidden(&ws->f, &w->curve, &w->pair[1], &s.ell);
     }
 }
 
-INTERNAL void walk_wombat(engine *e, walk *w)
+INTERNAL void walk_wombat(workspace *ws, walk *w)
 {
-    const nike_set *set = e->set;
-    ct_mask *is_chosen = arena_take(&e->memory, set->exponent_count * sizeof *is_chosen);
-    strategy s = {arena_take(&e->memory, set->exponent_count * sizeof(walk_step)), 0, 2, false};
+    const nike_set *set = ws->set;
+    ct_mask *is_chosen = arena_take(&ws->memory, set->exponent_count * sizeof *is_chosen);
+    strategy s = {arena_take(&ws->memory, set->exponent_count * sizeof(walk_step)), 0, 2, false};
 
-    curve_normalise(&e->f, &w->curve);
+    curve_normalise(&ws->f, &w->curve);
     for (const key_batch *b = set->batches; b < set->batches + set->batch_count; b++) {
         if (b->max_weight == 0)
             continue;
         walk_step *steps = s.steps + s.count;
         wombat_choose(w, b, is_chosen);
         for (size_t j = 0; j < b->max_weight; j++)
-            s.steps[s.count++] = wombat_pick(e, w, b, is_chosen, b->max_weight, j);
+            s.steps[s.count++] = wombat_pick(ws, w, b, is_chosen, b->max_weight, j);
         if (!set->dummies)
-            wombat_remove_dummy_free(e, w, b, is_chosen, steps);
+            wombat_remove_dummy_free(ws, w, b, is_chosen, steps);
     }
 
     const key_batch *b = set->batches;
@@ -75,8 +75,8 @@ INTERNAL void walk_wombat(engine *e, walk *w)
         while (i >= (size_t)b->start + b->size)
             b++;
         if (set->dummies || b->max_weight == 0)
-            strategy_remove_unless(e, w, 2, i, ct_from_bit((uint8_t)w->exponents[i]),
+            strategy_remove_unless(ws, w, 2, i, ct_from_bit((uint8_t)w->exponents[i]),
                                    ct_is_negative(w->exponents[i]));
     }
-    strategy_run(e, w, &s);
+    strategy_run(ws, w, &s);
 }

@@ -36,7 +36,7 @@ INLINE void arena_close(arena *a)
     ct_wipe(&a->peak, sizeof a->peak); /* it follows a walk's retries */
 }
 
-/* Cannot fail: engine_workspace_bytes() bounds all that a call takes. To give memory back,
+/* Cannot fail: workspace_bytes() bounds all that a call takes. To give memory back,
  * restore `used`. */
 INLINE void *arena_take(arena *a, size_t size)
 {

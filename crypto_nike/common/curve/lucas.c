@@ -13,7 +13,7 @@ typedef struct {
 
 static void traces_twice(const group *g, fp member, size_t times)
 {
-    field *f = &g->engine->f;
+    field *f = &g->ws->f;
     const size_t mark = fp_mark(f);
     fp two = fp_new(f);
     fp_add(f, two, f->one, f->one);
@@ -47,7 +47,7 @@ static void lucas_add(field *f, lucas_value *d, const lucas_value *p, const luca
 
 static void traces_multiply(const group *g, fp member, const prime *ell)
 {
-    field *f = &g->engine->f;
+    field *f = &g->ws->f;
     const size_t mark = fp_mark(f);
     lucas_value a = {member, false, 1}, b = {fp_new(f), false, 1}, c = {fp_new(f), false, 1};
     fp minus_one = fp_new(f);
@@ -74,7 +74,7 @@ static void traces_multiply(const group *g, fp member, const prime *ell)
 
 static bool traces_is_identity(const group *g, fp member)
 {
-    field *f = &g->engine->f;
+    field *f = &g->ws->f;
     const size_t mark = fp_mark(f);
     fp two = fp_new(f);
     fp_add(f, two, f->one, f->one);
@@ -83,7 +83,7 @@ static bool traces_is_identity(const group *g, fp member)
     return identity;
 }
 
-INTERNAL group group_of_traces(engine *e)
+INTERNAL group group_of_traces(workspace *ws)
 {
-    return (group){e, NULL, 1, traces_twice, traces_multiply, traces_is_identity};
+    return (group){ws, NULL, 1, traces_twice, traces_multiply, traces_is_identity};
 }

@@ -5,6 +5,6 @@
 #include "order.h"
 
 /* A member is one element, below an offset plus one unit. */
-INTERNAL group group_of_traces(engine *e);
+INTERNAL group group_of_traces(workspace *ws);
 
 #endif

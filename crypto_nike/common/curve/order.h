@@ -2,12 +2,12 @@
 #ifndef FORESHORE_CURVE_ORDER_H
 #define FORESHORE_CURVE_ORDER_H
 
-#include "../engine.h"
+#include "../workspace.h"
 #include "curve.h"
 
 /* A member of the group is `width` consecutive field elements. */
 typedef struct group {
-    engine *engine;
+    workspace *ws;
     curve *curve; /* for points */
     size_t width;
     void (*twice)(const struct group *g, fp member, size_t times);
@@ -15,7 +15,7 @@ typedef struct group {
     bool (*is_identity)(const struct group *g, fp member); /* public members only */
 } group;
 
-INTERNAL group group_of_points(engine *e, curve *c);
+INTERNAL group group_of_points(workspace *ws, curve *c);
 
 INTERNAL void group_multiply_all(const group *g, fp member, prime_list primes);
 

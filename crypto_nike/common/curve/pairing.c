@@ -132,15 +132,15 @@ static void cubical_trace(field *f, fp trace, const cubical *w)
 }
 
 /* The product of the primes, in 32-bit words. Returns its length in bits. */
-static size_t pairing_order(engine *e, const uint32_t **product, prime_list primes)
+static size_t pairing_order(workspace *ws, const uint32_t **product, prime_list primes)
 {
-    uint32_t *words = arena_take(&e->memory, (primes.count + 1) * sizeof *words);
+    uint32_t *words = arena_take(&ws->memory, (primes.count + 1) * sizeof *words);
     size_t used = 1;
     words[0] = 1;
     for (size_t i = 0; i < primes.count; i++) {
         uint64_t carry = 0;
         for (size_t k = 0; k < used; k++, carry >>= 32) {
-            carry += (uint64_t)words[k] * e->set->primes[primes.index[i]].value;
+            carry += (uint64_t)words[k] * ws->set->primes[primes.index[i]].value;
             words[k] = (uint32_t)carry;
         }
         if (carry)
@@ -150,11 +150,11 @@ static size_t pairing_order(engine *e, const uint32_t **product, prime_list prim
     return 32 * (used - 1) + bit_length(words[used - 1]);
 }
 
-static bool pairing_trace(engine *e, fp trace, curve *c, fp_in xp, fp_in xq, prime_list primes)
+static bool pairing_trace(workspace *ws, fp trace, curve *c, fp_in xp, fp_in xq, prime_list primes)
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const uint32_t *n = NULL;
-    size_t bit = pairing_order(e, &n, primes);
+    size_t bit = pairing_order(ws, &n, primes);
     cubical w;
     curve_normalise(f, c);
     if (!cubical_start(f, &w, c, xp, xq, bit))
@@ -180,16 +180,16 @@ static bool pairing_visit(const group *g, fp member, uint16_t index, void *state
     return !g->is_identity(g, member);
 }
 
-INTERNAL bool pairing_has_full_order(engine *e, curve *c, fp_in xp, fp_in xq, prime_list primes)
+INTERNAL bool pairing_has_full_order(workspace *ws, curve *c, fp_in xp, fp_in xq, prime_list primes)
 {
-    const size_t mark = fp_mark(&e->f);
-    const group traces = group_of_traces(e);
-    fp trace = fp_new(&e->f);
-    bool full = pairing_trace(e, trace, c, xp, xq, primes);
+    const size_t mark = fp_mark(&ws->f);
+    const group traces = group_of_traces(ws);
+    fp trace = fp_new(&ws->f);
+    bool full = pairing_trace(ws, trace, c, xp, xq, primes);
     if (full) {
         group_clear(&traces, trace, primes);
         full = group_split(&traces, trace, primes, pairing_visit, NULL);
     }
-    fp_release(&e->f, mark);
+    fp_release(&ws->f, mark);
     return full;
 }

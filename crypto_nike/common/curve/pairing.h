@@ -3,7 +3,7 @@
 #ifndef FORESHORE_CURVE_PAIRING_H
 #define FORESHORE_CURVE_PAIRING_H
 
-#include "../engine.h"
+#include "../workspace.h"
 #include "curve.h"
 
 /* Whether the point with x-coordinate xp is killed by the product n of the listed primes, and its
@@ -11,6 +11,7 @@
  * n, and the second is not a multiple of any of those primes.
  *
  * One point must lie on the curve and one on its twist. Either having order 2 gives false. */
-INTERNAL bool pairing_has_full_order(engine *e, curve *c, fp_in xp, fp_in xq, prime_list primes);
+INTERNAL bool pairing_has_full_order(workspace *ws, curve *c, fp_in xp, fp_in xq,
+                                     prime_list primes);
 
 #endif

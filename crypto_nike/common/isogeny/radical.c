@@ -1,14 +1,14 @@
 #include "radical.h"
 
 /* r = a^((p + 1)/divisor), for a divisor of p + 1. Its power `divisor` is a^2. r is not a. */
-static void radical_root(engine *e, fp r, fp_in a, uint32_t divisor)
+static void radical_root(workspace *ws, fp r, fp_in a, uint32_t divisor)
 {
-    field *f = &e->f;
-    const size_t mark = fp_mark(f), size = size_div_up(e->set->bits, 8);
-    uint8_t *quotient = arena_take(&e->memory, size);
+    field *f = &ws->f;
+    const size_t mark = fp_mark(f), size = size_div_up(ws->set->bits, 8);
+    uint8_t *quotient = arena_take(&ws->memory, size);
     uint32_t rest = 0;
     for (size_t i = size; i--; rest %= divisor) {
-        rest = rest << 8 | e->set->p[i];
+        rest = rest << 8 | ws->set->p[i];
         quotient[i] = (uint8_t)(rest / divisor);
     }
     /* p/divisor, rounded down, is one short. */
@@ -25,9 +25,9 @@ static void radical_update(field *f, curve *c)
 
 /* With k^4 = lambda = a/c, one step leads to (a : d) = ((k^2 + 1)^2 : (k^2 - 1)^2), and two to
  * ((k + 1)^4 : (k - 1)^4). To stay on the surface, k is a square just if 16 divides p + 1. */
-INTERNAL void radical_step_two(engine *e, curve *c, ct_mask first, ct_mask second)
+INTERNAL void radical_step_two(workspace *ws, curve *c, ct_mask first, ct_mask second)
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const size_t mark = fp_mark(f);
     fp k = fp_new(f), z = fp_new(f), plus = fp_new(f), minus = fp_new(f);
 
@@ -36,8 +36,8 @@ INTERNAL void radical_step_two(engine *e, curve *c, ct_mask first, ct_mask secon
     fp_mul2(f, plus, c->a, c->c, minus, z, z);
     fp_mul(f, plus, plus, z);
     fp_mul(f, plus, plus, minus);
-    radical_root(e, k, plus, 8);
-    if (e->set->two_adicity > 3)
+    radical_root(ws, k, plus, 8);
+    if (ws->set->two_adicity > 3)
         fp_add_sub(f, plus, minus, z, k);
     else
         fp_add_sub(f, minus, plus, z, k);
@@ -91,10 +91,10 @@ static void radical_gaps(field *f, fp above, fp below, const point *product, con
 
 /* With h = (ell - 1)/2, g_j = x_1 - 1/x_j and k^ell = 1/(x_1 (g_1 ... g_h)^2), the next kernel has
  * x = x_1 (x_1 ... x_h S)^2, where S = 1 + k g_1 (1 + ... k g_h (1 + k g_h (1 + ... k g_1))). */
-INTERNAL void radical_next_kernel(engine *e, const point *next, const curve *c, const point *kernel,
-                                  uint32_t ell)
+INTERNAL void radical_next_kernel(workspace *ws, const point *next, const curve *c,
+                                  const point *kernel, uint32_t ell)
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const size_t mark = fp_mark(f), half = ell / 2;
     fp above = fp_new_array(f, half), below = fp_new_array(f, half);
     fp root = fp_new(f), scale = fp_new(f), top = fp_new(f), bottom = fp_new(f);
@@ -110,7 +110,7 @@ INTERNAL void radical_next_kernel(engine *e, const point *next, const curve *c, 
     fp_copy(f, top, next->x);
     for (size_t j = 0; j < half; j++)
         fp_mul(f, top, top, scale);
-    radical_root(e, root, top, ell);
+    radical_root(ws, root, top, ell);
     for (size_t j = 0; j < half; j++) {
         fp up = fp_at(f, above, j), down = fp_at(f, below, j);
         fp_mul2(f, up, up, root, down, down, scale);

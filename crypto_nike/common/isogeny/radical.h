@@ -4,12 +4,12 @@
 #define FORESHORE_ISOGENY_RADICAL_H
 
 #include "../curve/curve.h"
-#include "../engine.h"
+#include "../workspace.h"
 
 /* These two need a curve from surface_to_montgomery(), or one that a walk reaches from there. */
 
 /* Takes a positive step of degree 2 if `first`, and another if also `second`. */
-INTERNAL void radical_step_two(engine *e, curve *c, ct_mask first, ct_mask second);
+INTERNAL void radical_step_two(workspace *ws, curve *c, ct_mask first, ct_mask second);
 
 /* If `twist`, changes to the curve that stands for the twist of the key's curve. A positive step
  * between two twists is a negative one. */
@@ -19,7 +19,7 @@ INTERNAL void radical_twist(field *f, curve *c, ct_mask twist);
  * `kernel`. The kernel has the odd prime order `ell`, and lies on the curve or its twist. `next`
  * is another point. Needs ell < 1024, so that its ell + 20 elements fit the room kept for velu().
  */
-INTERNAL void radical_next_kernel(engine *e, const point *next, const curve *c, const point *kernel,
-                                  uint32_t ell);
+INTERNAL void radical_next_kernel(workspace *ws, const point *next, const curve *c,
+                                  const point *kernel, uint32_t ell);
 
 #endif

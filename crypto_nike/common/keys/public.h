@@ -3,7 +3,7 @@
 #define FORESHORE_KEYS_PUBLIC_H
 
 #include "../curve/curve.h"
-#include "../engine.h"
+#include "../workspace.h"
 
 typedef enum {
     KEY_VALID,
@@ -18,16 +18,16 @@ typedef enum {
 } key_verdict;
 
 /* The number in a key, for each lane. It must be below p. */
-INTERNAL void public_decode(engine *e, fp coefficient, const uint8_t *const *keys);
+INTERNAL void public_decode(workspace *ws, fp coefficient, const uint8_t *const *keys);
 
 /* Writes field_bytes for each lane, `spacing` bytes apart. Constant time. */
-INTERNAL void public_encode(engine *e, uint8_t *bytes, size_t spacing, fp_in coefficient);
+INTERNAL void public_encode(workspace *ws, uint8_t *bytes, size_t spacing, fp_in coefficient);
 
 /* The checks that need no arithmetic on points. If they pass, decodes the coefficient. */
-INTERNAL key_verdict public_check_quickly(engine *e, fp coefficient, const uint8_t *pk);
+INTERNAL key_verdict public_check_quickly(workspace *ws, fp coefficient, const uint8_t *pk);
 
 /* The other checks. For a key with a seed, `pair` holds its points, and the first is left as
  * seed_points_are_good() leaves it. */
-INTERNAL key_verdict public_check_order(engine *e, curve *c, const point pair[2]);
+INTERNAL key_verdict public_check_order(workspace *ws, curve *c, const point pair[2]);
 
 #endif

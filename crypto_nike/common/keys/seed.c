@@ -3,27 +3,27 @@
 #include "../curve/pairing.h"
 #include "sieve.h"
 
-INTERNAL void seed_points(engine *e, const curve *c, const point pair[2], const uint8_t *seed)
+INTERNAL void seed_points(workspace *ws, const curve *c, const point pair[2], const uint8_t *seed)
 {
-    const size_t mark = fp_mark(&e->f);
-    fp u = fp_new(&e->f);
-    fp_from_integer(&e->f, u, seed, e->set->seed_bytes);
-    curve_elligator(&e->f, c, pair, u);
-    fp_release(&e->f, mark);
+    const size_t mark = fp_mark(&ws->f);
+    fp u = fp_new(&ws->f);
+    fp_from_integer(&ws->f, u, seed, ws->set->seed_bytes);
+    curve_elligator(&ws->f, c, pair, u);
+    fp_release(&ws->f, mark);
 }
 
 /* The second point stays whole: if ell^2 divides p + 1, a cleared one would pair to 1 at ell. */
-INTERNAL bool seed_points_are_good(engine *e, curve *c, const point pair[2])
+INTERNAL bool seed_points_are_good(workspace *ws, curve *c, const point pair[2])
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const size_t mark = fp_mark(f);
-    const group points = group_of_points(e, c);
+    const group points = group_of_points(ws, c);
     fp xp = fp_new(f), xq = fp_new(f);
-    group_clear(&points, pair[0].x, e->set->torsion);
+    group_clear(&points, pair[0].x, ws->set->torsion);
     /* The identity becomes x = 0, which the pairing refuses. */
     point_affine(f, xp, &pair[0]);
     point_affine(f, xq, &pair[1]);
-    const bool good = pairing_has_full_order(e, c, xp, xq, e->set->torsion);
+    const bool good = pairing_has_full_order(ws, c, xp, xq, ws->set->torsion);
     fp_release(f, mark);
     return good;
 }
@@ -34,22 +34,22 @@ static void seed_write(const nike_set *set, uint8_t *seed, uint64_t u)
         seed[i] = (uint8_t)u;
 }
 
-INTERNAL void seed_search(engine *e, curve *c, uint8_t *seed)
+INTERNAL void seed_search(workspace *ws, curve *c, uint8_t *seed)
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const size_t mark = fp_mark(f);
     const point pair[2] = {point_new(f), point_new(f)};
     sieve sieves[2] = {sieve_new(f), sieve_new(f)};
-    const uint64_t end = (uint64_t)1 << size_min(size_min(f->bits, 8 * e->set->seed_bytes), 63);
+    const uint64_t end = (uint64_t)1 << size_min(size_min(f->bits, 8 * ws->set->seed_bytes), 63);
 
     uint64_t u = 2;
     for (; u < end; u++) {
-        seed_write(e->set, seed, u);
-        seed_points(e, c, pair, seed);
-        if (sieve_passes(e, c, sieves, pair) && seed_points_are_good(e, c, pair))
+        seed_write(ws->set, seed, u);
+        seed_points(ws, c, pair, seed);
+        if (sieve_passes(ws, c, sieves, pair) && seed_points_are_good(ws, c, pair))
             break;
     }
     if (u == end)
-        seed_write(e->set, seed, 0);
+        seed_write(ws->set, seed, 0);
     fp_release(f, mark);
 }

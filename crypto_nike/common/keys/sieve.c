@@ -15,7 +15,7 @@ static bool sieve_note_prime(const group *g, fp member, uint16_t index, void *st
 static bool sieve_keep(const group *g, sieve_point *kept, const point *p, prime_list primes,
                        prime_list others)
 {
-    field *f = &g->engine->f;
+    field *f = &g->ws->f;
     const size_t mark = fp_mark(f);
     const point part = point_new(f);
     point_copy(f, &part, p);
@@ -30,12 +30,13 @@ static bool sieve_keep(const group *g, sieve_point *kept, const point *p, prime_
 
 /* Takes a side's points from p. That costs a scalar multiplication, which pays only while a prime
  * up to SIEVE_WORTHWHILE is missing. Returns false if p is found to lack a prime. */
-static bool sieve_rebuild(engine *e, curve *c, sieve *own, const point *p)
+static bool sieve_rebuild(workspace *ws, curve *c, sieve *own, const point *p)
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const size_t mark = fp_mark(f);
-    const group points = group_of_points(e, c);
-    const prime_list small = {e->set->torsion.index, size_min(e->set->torsion.count, SIEVE_PRIMES)};
+    const group points = group_of_points(ws, c);
+    const prime_list small = {ws->set->torsion.index,
+                              size_min(ws->set->torsion.count, SIEVE_PRIMES)};
     const prime_list first = {small.index, size_min(small.count, SIEVE_FIRST_PRIMES)};
     const prime_list second = {small.index + first.count, small.count - first.count};
     const point part = point_new(f);
@@ -46,7 +47,7 @@ static bool sieve_rebuild(engine *e, curve *c, sieve *own, const point *p)
     size_t missing = 0;
     while (missing < own->stages[0].count && own->stages[0].index[missing] == first.index[missing])
         missing++;
-    own->settled = whole || e->set->primes[first.index[missing]].value > SIEVE_WORTHWHILE;
+    own->settled = whole || ws->set->primes[first.index[missing]].value > SIEVE_WORTHWHILE;
     if (own->settled)
         whole &= sieve_keep(&points, &own->stages[1], &part, second, first);
     fp_release(f, mark);
@@ -54,9 +55,9 @@ static bool sieve_rebuild(engine *e, curve *c, sieve *own, const point *p)
 }
 
 /* A point that passes the other side's first stage has all its primes, so the sieves improve. */
-INTERNAL bool sieve_passes(engine *e, curve *c, sieve sieves[2], const point pair[2])
+INTERNAL bool sieve_passes(workspace *ws, curve *c, sieve sieves[2], const point pair[2])
 {
-    field *f = &e->f;
+    field *f = &ws->f;
     const size_t mark = fp_mark(f);
     fp x = fp_new(f), inverse = fp_new(f);
     bool passes = true;
@@ -66,10 +67,10 @@ INTERNAL bool sieve_passes(engine *e, curve *c, sieve sieves[2], const point pai
             const sieve_point *other = &sieves[1 - side].stages[stage];
             fp_mul(f, x, pair[side].x, inverse);
             if (other->count)
-                passes = pairing_has_full_order(e, c, other->x, x,
+                passes = pairing_has_full_order(ws, c, other->x, x,
                                                 (prime_list){other->index, other->count});
             if (passes && !sieves[side].settled)
-                passes = sieve_rebuild(e, c, &sieves[side], &pair[side]);
+                passes = sieve_rebuild(ws, c, &sieves[side], &pair[side]);
         }
     }
     fp_release(f, mark);

@@ -7,7 +7,7 @@
 #define FORESHORE_KEYS_SIEVE_H
 
 #include "../curve/curve.h"
-#include "../engine.h"
+#include "../workspace.h"
 
 #define SIEVE_STAGES 2
 #define SIEVE_FIRST_PRIMES 7
@@ -32,6 +32,6 @@ INLINE sieve sieve_new(field *f)
 }
 
 /* False only if a point of the pair, as Elligator made it, lacks a torsion prime. */
-INTERNAL bool sieve_passes(engine *e, curve *c, sieve sieves[2], const point pair[2]);
+INTERNAL bool sieve_passes(workspace *ws, curve *c, sieve sieves[2], const point pair[2]);
 
 #endif

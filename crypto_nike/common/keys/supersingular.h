@@ -6,12 +6,12 @@
 #define FORESHORE_KEYS_SUPERSINGULAR_H
 
 #include "../curve/curve.h"
-#include "../engine.h"
+#include "../workspace.h"
 
 /* Whether a point whose order is the product of these primes is such a proof. */
 INTERNAL bool order_proves_supersingular(const nike_set *set, prime_list primes);
 
 /* The curve must not be singular. */
-INTERNAL bool curve_is_supersingular(engine *e, curve *c);
+INTERNAL bool curve_is_supersingular(workspace *ws, curve *c);
 
 #endif

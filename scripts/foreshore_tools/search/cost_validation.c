@@ -1,5 +1,5 @@
 /* Part of cost.c: what a derive does before its walk, priced. This follows keys/public.c and
- * apply.c, and leaves out the few operations that are in no loop. */
+ * key_action.c, and leaves out the few operations that are in no loop. */
 
 /* Multiplication by one of the primes, in a group of curve/order.h. */
 typedef uint64_t group_price(const model *m, size_t index);

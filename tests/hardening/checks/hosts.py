@@ -17,8 +17,8 @@ def threads(shop: Workshop) -> None:
     build = Build(shop, flags=("-O1", "-g1", "-fsanitize=thread", *RUNNABLE))
     note(in_threads(build, 2048, SMALL_CALLS))
     for fault, function in (
-        ("lazy initialisation", "engine_open"),
-        ("write to a shared context", "ctx_act"),
+        ("lazy initialisation", "workspace_open"),
+        ("write to a shared context", "checked_act"),
     ):
         with catching(fault, rf"(?s)data race.*{function}"):
             in_threads(build.planted, 2048, ["smallwombat:walks:ref"])

@@ -36,7 +36,7 @@ def declassified(shop: Workshop) -> None:
     """docs/constant-time.md has one row for each declassified value."""
     page = (ROOT / "docs/constant-time.md").read_text()
     note(f"{_compare_with_page(ROOT, page)} values")
-    with catching("declassified key", "apply_key declassifies"):
+    with catching("declassified key", "key_action declassifies"):
         _compare_with_page(shop.planted_root, page)
     with catching("missing row", "lacks.*key_draw"):
         _compare_with_page(ROOT, page.replace("`key_draw`", ""))

@@ -19,7 +19,7 @@ bool fuzz_is_below_p(const fuzz_input *input, const uint8_t *pk)
 {
     int borrow = 0;
     for (size_t i = 0; i < input->set->curve_bytes; i++)
-        borrow = pk[i] - input->ctx->in.set->p[i] - borrow < 0;
+        borrow = pk[i] - input->ctx->setup.set->p[i] - borrow < 0;
     return borrow;
 }
 

@@ -28,7 +28,7 @@ int fuzz_target(fuzz_input *input)
     const size_t pk_bytes = input->set->public_key_bytes;
     uint8_t *sk = fuzz_take(input, input->set->secret_key_bytes);
     uint8_t *seed = fuzz_take(input, FORESHORE_SEED_BYTES), *pk = fuzz_take(input, pk_bytes);
-    const bool valid = plainly_in_key_space(ctx->in.set, (const int8_t *)sk);
+    const bool valid = plainly_in_key_space(ctx->setup.set, (const int8_t *)sk);
     const int wanted = valid ? FORESHORE_OK : FORESHORE_ERROR_SECRET_KEY;
 
     REQUIRE(foreshore_check_secret_key(ctx, sk) == wanted, "a wrong verdict on a secret key");
@@ -43,7 +43,7 @@ int fuzz_target(fuzz_input *input)
         summary = pk[0] | pk[1] << 8;
     }
     SUCCEEDS(foreshore_secret_key_from_seed(ctx, sk, seed));
-    REQUIRE(plainly_in_key_space(ctx->in.set, (const int8_t *)sk), "a seed left the key space");
+    REQUIRE(plainly_in_key_space(ctx->setup.set, (const int8_t *)sk), "a seed left the key space");
     free(sk);
     free(seed);
     free(pk);

@@ -1,42 +1,42 @@
 /* One secret key against many public keys, with one exchange in each vector lane where that wins.
  */
-#include "apply.h"
-#include "field/backends.h"
+#include "../field/backends.h"
+#include "key_action.h"
 
 /* A walk in all lanes costs about as much as this many single ones. */
 #define BATCH_FEWEST_LANES 5
 
 /* Derives for the validated keys at these positions. Spare lanes repeat the first. */
-static int batch_run_lanes(const instance *in, uint8_t *secrets, const uint8_t *pks,
+static int batch_run_lanes(const call_setup *setup, uint8_t *secrets, const uint8_t *pks,
                            const size_t *positions, size_t count, const uint8_t *sk)
 {
     const uint8_t *keys[FIELD_MAX_LANES];
     for (size_t lane = 0; lane < FIELD_MAX_LANES; lane++)
-        keys[lane] = pks + positions[lane < count ? lane : 0] * set_public_key_bytes(in->set);
+        keys[lane] = pks + positions[lane < count ? lane : 0] * set_public_key_bytes(setup->set);
 
-    engine e;
+    workspace ws;
     uint8_t *results = NULL;
     int status = STATUS_MEMORY;
-    if (instance_open(&e, in))
-        status = apply_key(&e, &results, RESULT_SECRET, keys, PEER_VALIDATED, sk);
+    if (call_begin(&ws, setup))
+        status = key_action(&ws, &results, RESULT_SECRET, keys, PEER_VALIDATED, sk);
     for (size_t lane = 0; status == STATUS_OK && lane < count; lane++)
         memcpy(secrets + positions[lane] * SHARED_SECRET_BYTES,
-               results + lane * apply_spacing(in->set), SHARED_SECRET_BYTES);
-    instance_close(&e, in);
+               results + lane * result_spacing(setup->set), SHARED_SECRET_BYTES);
+    call_end(&ws, setup);
     return status;
 }
 
-static int batch_in_lanes(const instance *in, field_backend *lanes, uint8_t *secrets, int *verdicts,
-                          const uint8_t *pks, size_t count, const uint8_t *sk)
+static int batch_in_lanes(const call_setup *setup, field_backend *lanes, uint8_t *secrets,
+                          int *verdicts, const uint8_t *pks, size_t count, const uint8_t *sk)
 {
-    const size_t size = set_public_key_bytes(in->set);
-    const instance side_by_side = {in->set, lanes, in->memory, in->counts};
+    const size_t size = set_public_key_bytes(setup->set);
+    const call_setup side_by_side = {setup->set, lanes, setup->memory, setup->counts};
     size_t positions[FIELD_MAX_LANES], waiting = 0;
     int status = STATUS_OK;
 
     for (size_t i = 0; status == STATUS_OK && i < count; i++) {
         key_verdict why = KEY_VALID;
-        verdicts[i] = exchange_validate(in, &why, pks + i * size);
+        verdicts[i] = nike_validate(setup, &why, pks + i * size);
         if (verdicts[i] == STATUS_MEMORY)
             return STATUS_MEMORY;
         if (verdicts[i] == STATUS_OK)
@@ -47,35 +47,35 @@ static int batch_in_lanes(const instance *in, field_backend *lanes, uint8_t *sec
         }
     }
     for (size_t k = 0; status == STATUS_OK && k < waiting; k++)
-        status = exchange_act(in, secrets + positions[k] * SHARED_SECRET_BYTES, RESULT_SECRET,
-                              pks + positions[k] * size, PEER_VALIDATED, sk);
+        status = nike_act(setup, secrets + positions[k] * SHARED_SECRET_BYTES, RESULT_SECRET,
+                          pks + positions[k] * size, PEER_VALIDATED, sk);
     return status;
 }
 
-static int batch_one_by_one(const instance *in, uint8_t *secrets, int *verdicts, const uint8_t *pks,
-                            size_t count, const uint8_t *sk)
+static int batch_one_by_one(const call_setup *setup, uint8_t *secrets, int *verdicts,
+                            const uint8_t *pks, size_t count, const uint8_t *sk)
 {
     for (size_t i = 0; i < count; i++) {
-        verdicts[i] = exchange_act(in, secrets + i * SHARED_SECRET_BYTES, RESULT_SECRET,
-                                   pks + i * set_public_key_bytes(in->set), PEER_UNCHECKED, sk);
+        verdicts[i] = nike_act(setup, secrets + i * SHARED_SECRET_BYTES, RESULT_SECRET,
+                               pks + i * set_public_key_bytes(setup->set), PEER_UNCHECKED, sk);
         if (verdicts[i] == STATUS_MEMORY)
             return STATUS_MEMORY;
     }
     return STATUS_OK;
 }
 
-INTERNAL int batch_derive(const instance *in, field_backend *lanes, uint8_t *secrets, int *verdicts,
-                          const uint8_t *pks, size_t count, const uint8_t *sk)
+INTERNAL int batch_derive(const call_setup *setup, field_backend *lanes, uint8_t *secrets,
+                          int *verdicts, const uint8_t *pks, size_t count, const uint8_t *sk)
 {
-    const nike_set *set = in->set;
+    const nike_set *set = setup->set;
     const bool lanes_win =
         lanes && set->bits <= FIELD_LANES_MAX_BITS && !set->seed_bytes && !set->surface;
-    int status = exchange_check_secret_key(in, sk);
+    int status = nike_check_secret_key(setup, sk);
     if (count)
         memset(secrets, 0, count * SHARED_SECRET_BYTES);
     if (status == STATUS_OK)
-        status = lanes_win ? batch_in_lanes(in, lanes, secrets, verdicts, pks, count, sk)
-                           : batch_one_by_one(in, secrets, verdicts, pks, count, sk);
+        status = lanes_win ? batch_in_lanes(setup, lanes, secrets, verdicts, pks, count, sk)
+                           : batch_one_by_one(setup, secrets, verdicts, pks, count, sk);
     for (size_t i = 0; status != STATUS_OK && i < count; i++) {
         verdicts[i] = status;
         ct_wipe(secrets + i * SHARED_SECRET_BYTES, SHARED_SECRET_BYTES);
