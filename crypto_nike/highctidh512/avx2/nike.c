@@ -4,8 +4,6 @@
 #define PLUGIN_BACKEND field_shape_avx2
 /* clang-format off */
 #include "common/unit.c"
-#include "common/field/avx2/kernels.c"
-#include "common/field/avx2/mulx.c"
-#include "common/field/avx2/product.c"
+#include "common/field/avx2/backend.c"
 #include "set.h"
 #include "common/plugin.c"

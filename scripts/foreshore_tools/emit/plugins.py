@@ -7,7 +7,7 @@ from . import NOTICE, Link
 
 BACK_ENDS = {
     "ref": ["kernels.c"],
-    "avx2": ["kernels.c", "mulx.c", "product.c"],
+    "avx2": ["backend.c"],
     "avx512": ["kernels.c", "long.c"],
 }
 

@@ -74,7 +74,7 @@ def valgrind(shop: Workshop) -> None:
     if IS_X86:
         faults += [("secret dividend", "round_coin", native, "smallmcr:walks:ref")]
     if shop.full:
-        faults += [("branch in an AVX2 move", "avx2_cmov", native, "fields")]
+        faults += [("branch in an AVX2 move", "narrow_cmov", native, "fields")]
         faults += [("branch in a long IFMA sum", "ifma_long_add", emulated, "fields")]
     for fault, symptom, build, argument in faults:
         with catching(fault, symptom):

@@ -1,6 +1,9 @@
 /* Primes of up to 511 bits in eight saturated words, with MULX and the two carry chains of ADX.
  * R = 2^512, and every value is fully reduced. */
-#include "blocks.h"
+#include "mulx.h"
+
+#include "../limbs.h"
+#include "../narrow/kernels.h"
 
 #define MULX_WORDS 8
 
@@ -169,8 +172,8 @@ static const field_kernels mulx_kernels = {
     .add = mulx_sum,
     .sub = mulx_difference,
     .add_sub = mulx_add_sub,
-    .cmov = avx2_cmov,
-    .cswap = avx2_cswap,
+    .cmov = narrow_cmov,
+    .cswap = narrow_cswap,
 };
 
 INTERNAL void mulx_shape(field_shape *shape)
