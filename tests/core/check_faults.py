@@ -74,6 +74,7 @@ def faults_hide_the_degree(s, repeats):
 
 
 def finds_dummies(s):
+    """The sets without dummies are the twins: they pass the same two checks."""
     with must_fail("is a dummy"):
         every_isogeny_counts(s)
     with must_fail("is a dummy"):

@@ -56,18 +56,26 @@ def planted():
     )
     with tempfile.TemporaryDirectory() as scratch:
         header, source, library = (Path(scratch, n) for n in ("foreshore.h", "extra.c", "extra.so"))
+        header.write_text(HEADER.read_text())
+        check_header(header)
         for old, new, message in changes:
             header.write_text(HEADER.read_text().replace(old, new))
             with must_fail(message):
                 check_header(header)
-        source.write_text(
-            "".join(f"void {n}(void) {{}}" for n in (*functions_in(FROZEN), "fp_mul"))
-        )
-        run(*CC, "-shared", source, "-o", library)
-        with must_fail("fp_mul"):
+
+        def check_library_with(*extra):
+            source.write_text(
+                "".join(f"void {n}(void) {{}}" for n in (*functions_in(FROZEN), *extra))
+            )
+            run(*CC, "-shared", source, "-o", library)
             check_exports(library)
 
+        check_library_with()
+        with must_fail("fp_mul"):
+            check_library_with("fp_mul")
+
     name = min(SETS)
+    check_sets(SETS, answers.expanded)
     with must_fail("is gone"):
         check_sets({key: s for key, s in SETS.items() if key != name})
     with must_fail(f"fingerprint of {name}"):

@@ -22,8 +22,10 @@ def kernels(build, back_end, *arguments):
 
 
 def planted():
+    prime = f"{SETS['dctidh2048p194'].p:x}"
+    kernels(PROBE, "ref", 128, "primes", prime)
     with must_fail("fp_mul is wrong"):
-        kernels(PROBE, "ref", 128, "planted", f"{SETS['dctidh2048p194'].p:x}")
+        kernels(PROBE, "ref", 128, "planted", prime)
 
 
 def cases(full):

@@ -14,6 +14,7 @@ QUICK = (("highctidh512", "ref"), ("csidh512oayt", "avx2"), ("highctidh511", "av
 
 # Besides these, only what the compiler adds, whose names start with an underscore.
 IMPORTS = {"malloc", "free", "memcpy", "memmove", "memset", "memcmp", "strlen", "randombytes"}
+IMPORTS |= {"setjmp", "longjmp"}
 FORBIDDEN = {"_exit", "__assert_fail", "__printf_chk", "__fprintf_chk"}
 
 

@@ -105,14 +105,19 @@ def uniform_as_a_whole(s):
 def planted():
     s = SETS["dctidh2048p194"]
     last = s.batches[-1].start + s.batches[-1].size - 1
-    with must_fail("is not uniform"):  # never uses the last prime
-        check_marginals(s, [key for key in sample(s, 2000) if not key[last]])
-    rng = random.Random(0)
-    with must_fail("is not uniform"):  # reduces four bits modulo 11
-        check_marginals(
-            SETS["csidh512"],
-            [[rng.getrandbits(4) % 11 - 5 for _ in range(74)] for _ in range(2000)],
-        )
+    keys = sample(s, 2000)
+    without_last = [key for key in keys if not key[last]]
+    check_marginals(s, keys[: len(without_last)])
+    with must_fail("is not uniform"):
+        check_marginals(s, without_last)
+
+    def reduced_modulo_11(bits):
+        rng = random.Random(0)
+        return [[rng.getrandbits(bits) % 11 - 5 for _ in range(74)] for _ in range(2000)]
+
+    check_marginals(SETS["csidh512"], reduced_modulo_11(64))
+    with must_fail("is not uniform"):
+        check_marginals(SETS["csidh512"], reduced_modulo_11(4))
 
 
 def cases(full):

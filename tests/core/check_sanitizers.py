@@ -14,6 +14,7 @@ def tour(back_end, rounds, names):
 
 
 def planted():
+    run(TOUR.path(), "planted", "none")
     for fault, report in (("overflow", "AddressSanitizer"), ("shift", "shift exponent")):
         with must_fail(report):
             run(TOUR.path(), "planted", fault)

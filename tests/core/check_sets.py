@@ -113,16 +113,23 @@ class Forgetful(Context):
 
 def planted():
     s = SETS["highctidh512"]
+    check_agreement([Context(RELEASE, s), Context(RELEASE, s)], 1)
     with must_fail("secrets of round 0"):
         check_agreement([Context(RELEASE, s), Forgetful(RELEASE, s)], 1)
+    call_measured(load(GAUGE).gauge_frame_within_limit)
     with must_fail("bytes of stack"):
         call_measured(load(GAUGE).gauge_deep_frame)
     ctx, record = context(s, None), answers.records(s)[0]
+    answers.check_on_paper(s, record)
+    answers.check_record(ctx, record)
     for field in answers.FIELDS:
         flipped = record | {field: bytes([record[field][0] ^ 1]) + record[field][1:]}
         with must_fail(", wanted "):
             answers.check_on_paper(s, flipped)
             answers.check_record(ctx, flipped)
+    check_workspace(ctx)
+    ctx = context(s, None)
+    answers.check_record(ctx, record)
     with must_fail("bytes of workspace"):
         check_workspace(ctx, limit=4096)
 

@@ -142,8 +142,10 @@ def planted_validation():
     a = min(valid)
     bad_seed = next(u for u in range(2, 32) if not model.seed_is_good(s, a, u))
     ordinary = min(set(range(3, s.p)) - valid)
+    ctx = Credulous(PROBE, s)
+    ctx.favourite = None
+    check_validation(s, ctx, 32)
     for curve, seed in ((a, bad_seed), (ordinary, 2 + ordinary % 50)):
-        ctx = Credulous(PROBE, s)
         ctx.favourite = formats.encode_public(s, curve, seed)
         with must_fail(f"verdict on A = {curve}, seed {seed}"):
             check_validation(s, ctx, 32)

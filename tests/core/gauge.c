@@ -73,6 +73,13 @@ size_t gauge_call(int *status, any_function *function, void *const *arguments)
     return used;
 }
 
+int gauge_frame_within_limit(void)
+{
+    volatile uint8_t frame[63 * 1024];
+    frame[0] = 0;
+    return frame[0];
+}
+
 /* A planted fault: one frame that is over the limit. */
 int gauge_deep_frame(void)
 {

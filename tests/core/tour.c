@@ -1,7 +1,7 @@
 /* Every call of the API, with buffers of exactly the stated sizes, for the sanitizers.
  *
  *   tour BACK_END ROUNDS SET...    a set's name may end in '-', for one key pair and its validation
- *   tour planted overflow|shift */
+ *   tour planted overflow|shift|none */
 #include "../toys/toys.h"
 
 #include <stdio.h>
@@ -85,13 +85,13 @@ int main(int argc, char **argv)
     const foreshore_hooks hooks = {.random = counting_random, .user = &counter};
     REQUIRE(argc > 2);
     if (strcmp(argv[1], "planted") == 0) {
-        uint8_t *short_key = buffer(1);
         REQUIRE(!toy_ctx_new(&ctx, "toytiny", "ref", &hooks));
+        const bool overflow = strcmp(argv[2], "overflow") == 0;
+        uint8_t *key = buffer(foreshore_ctx_set(ctx)->secret_key_bytes - overflow);
         const uint8_t seed[FORESHORE_SEED_BYTES] = {0};
-        const int status = strcmp(argv[2], "shift") == 0
-                               ? (int)limb_mask(62 + (unsigned)argc)
-                               : foreshore_secret_key_from_seed(ctx, short_key, seed);
-        free(short_key);
+        const int status = !limb_mask(strcmp(argv[2], "shift") == 0 ? 64 : 63) ||
+                           foreshore_secret_key_from_seed(ctx, key, seed);
+        free(key);
         foreshore_ctx_free(ctx);
         return status;
     }

@@ -94,36 +94,43 @@ static void probe_round(field *f, fp values)
     fp_release(f, mark);
 }
 
-static NO_INLINE void probe_field(workspace *ws, size_t repeats, uint8_t *digest,
-                                  const uint8_t *secret)
+typedef struct {
+    size_t repeats;
+    uint8_t *digest;
+    const uint8_t *secret;
+} probe;
+
+static int probe_field(workspace *ws, void *job)
 {
+    const probe *p = job;
     field *f = &ws->f;
     uint8_t *bytes = arena_take(&ws->memory, ws->set->field_bytes);
     shake *hash = arena_take(&ws->memory, sizeof *hash);
     fp a = fp_new_array(f, 2), b = fp_at(f, a, 1);
     const uint8_t exponent[] = {0x35, 0x01};
 
-    fp_from_integer(f, a, secret, PROBE_BYTES);
+    fp_from_integer(f, a, p->secret, PROBE_BYTES);
     fp_invert(f, b, a);
     fp_cswap(f, a, b, fp_is_nonsquare(f, b));
     fp_power(f, a, a, exponent, sizeof exponent);
-    for (; repeats; repeats--)
+    for (size_t i = 0; i < p->repeats; i++)
         probe_round(f, a);
     fp_mul(f, a, a, b);
     fp_to_bytes(f, bytes, ws->set->field_bytes, a, f->shape.lanes - 1);
     shake_start(hash, "probe", "");
     shake_absorb(hash, bytes, ws->set->field_bytes);
-    shake_squeeze(hash, digest, PROBE_BYTES);
+    shake_squeeze(hash, p->digest, PROBE_BYTES);
+    return STATUS_OK;
 }
 
 int library_probe_field(const foreshore_ctx *ctx, bool lanes, size_t repeats, uint8_t *digest,
                         const uint8_t *secret)
 {
     workspace ws;
-    const bool open = workspace_open(
-        &ws, ctx->setup.set, lanes ? ctx->backend->lanes : ctx->setup.backend, &ctx->setup.memory);
-    if (open)
-        probe_field(&ws, repeats, digest, secret);
-    workspace_close(&ws);
-    return open ? FORESHORE_OK : FORESHORE_ERROR_MEMORY;
+    call_setup setup = ctx->setup;
+    if (lanes)
+        setup.backend = ctx->backend->lanes;
+    const int status = call_run(&ws, &setup, probe_field, &(probe){repeats, digest, secret});
+    call_end(&ws, &setup);
+    return status;
 }

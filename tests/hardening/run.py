@@ -21,6 +21,7 @@ QUICK = [
     scans.divisions,
     statistics.rounds,
     faults.failures,
+    faults.overruns,
     faults.residue,
     scans.state,
     hosts.threads,

@@ -67,7 +67,8 @@ def expect(actual: object, wanted: object, what: object = "") -> None:
 
 @contextmanager
 def must_fail(message: str) -> Iterator[None]:
-    """For a check that is given a planted fault: it must fail, with this in its message."""
+    """For a check that is given a planted fault: it must fail, with this in its message.
+    Run the same check without the fault beside it."""
     try:
         yield
     except AssertionError as failure:

@@ -35,6 +35,7 @@ if FULL:
 IMPORTS = {
     *("randombytes", "crypto_declassify", "malloc", "free"),
     *("memcpy", "memmove", "memset", "memcmp", "bcmp", "strlen"),
+    *("setjmp", "_setjmp", "longjmp", "__longjmp_chk"),
     *("_GLOBAL_OFFSET_TABLE_", "__stack_chk_fail"),
 }
 

@@ -6,6 +6,19 @@
 
 #define ARENA_ALIGN 64
 
+/* A full arena abandons the call's work, which owns nothing but the arena. ARENA_ESCAPED() is
+ * false when it marks the place to return to, and true on that return. */
+#ifdef __wasm__ /* has no setjmp(), but hands a trap to the host as an error */
+typedef int arena_escape;
+#define ARENA_ESCAPED(escape) false
+#define ARENA_ESCAPE(escape) __builtin_trap()
+#else
+#include <setjmp.h>
+typedef jmp_buf arena_escape;
+#define ARENA_ESCAPED(escape) setjmp(escape)
+#define ARENA_ESCAPE(escape) longjmp(escape, 1)
+#endif
+
 typedef struct {
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory, size_t size);
@@ -17,6 +30,7 @@ typedef struct {
     void *block;
     uint8_t *base;
     size_t size, used, peak;
+    arena_escape *escape; /* its user sets this, unless the size is known to be enough */
 } arena;
 
 INLINE bool arena_open(arena *a, const allocator *source, size_t size)
@@ -25,7 +39,7 @@ INLINE bool arena_open(arena *a, const allocator *source, size_t size)
     if (!block)
         return false;
     size_t skip = (size_t)(0 - (uintptr_t)block) % ARENA_ALIGN;
-    *a = (arena){source, block, (uint8_t *)block + skip, size, 0, 0};
+    *a = (arena){source, block, (uint8_t *)block + skip, size, 0, 0, NULL};
     return true;
 }
 
@@ -36,14 +50,20 @@ INLINE void arena_close(arena *a)
     ct_wipe(&a->peak, sizeof a->peak); /* it follows a walk's retries */
 }
 
-/* Cannot fail: workspace_bytes() bounds all that a call takes. To give memory back,
- * restore `used`. */
+static RARE MAYBE_UNUSED void arena_raise_peak(arena *a)
+{
+    if (a->used > a->size)
+        ARENA_ESCAPE(*a->escape);
+    a->peak = a->used;
+}
+
+/* Returns only if there is room. To give memory back, restore `used`. */
 INLINE void *arena_take(arena *a, size_t size)
 {
     void *memory = a->base + a->used;
     a->used += (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
-    a->peak = size_max(a->peak, a->used);
-    CHECK(a->used <= a->size);
+    if (a->used > a->peak)
+        arena_raise_peak(a);
     return memory;
 }
 

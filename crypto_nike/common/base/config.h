@@ -11,12 +11,20 @@
 #define MAYBE_UNUSED __attribute__((unused))
 #define NO_INLINE __attribute__((noinline))
 #define MAY_ALIAS __attribute__((may_alias))
-#define INLINE static inline __attribute__((always_inline, unused))
+#define RARE __attribute__((cold, noinline))
 #else
 #define MAYBE_UNUSED
 #define NO_INLINE
 #define MAY_ALIAS
-#define INLINE static inline
+#define RARE
+#endif
+
+/* Unoptimised, every inlined copy keeps its own variables, and a kernel's frame would pass the
+ * stack's limit and its wipe. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define INLINE static inline __attribute__((always_inline, unused))
+#else
+#define INLINE static inline MAYBE_UNUSED
 #endif
 
 /* For loops whose count is a constant once inlined, so that arrays become registers. Builds for

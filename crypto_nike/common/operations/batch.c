@@ -15,13 +15,11 @@ static int batch_run_lanes(const call_setup *setup, uint8_t *secrets, const uint
         keys[lane] = pks + positions[lane < count ? lane : 0] * set_public_key_bytes(setup->set);
 
     workspace ws;
-    uint8_t *results = NULL;
-    int status = STATUS_MEMORY;
-    if (call_begin(&ws, setup))
-        status = key_action(&ws, &results, RESULT_SECRET, keys, PEER_VALIDATED, sk);
+    request r = {.pks = keys, .sk = sk, .form = RESULT_SECRET, .state = PEER_VALIDATED};
+    const int status = call_run(&ws, setup, key_action_work, &r);
     for (size_t lane = 0; status == STATUS_OK && lane < count; lane++)
         memcpy(secrets + positions[lane] * SHARED_SECRET_BYTES,
-               results + lane * result_spacing(setup->set), SHARED_SECRET_BYTES);
+               r.result + lane * result_spacing(setup->set), SHARED_SECRET_BYTES);
     call_end(&ws, setup);
     return status;
 }

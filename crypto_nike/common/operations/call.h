@@ -4,6 +4,8 @@
 
 #include "../workspace.h"
 
+enum { STATUS_OK = 0, STATUS_PUBLIC_KEY = -1, STATUS_SECRET_KEY = -2, STATUS_MEMORY = -3 };
+
 /* What a call runs on. */
 typedef struct {
     const nike_set *set;
@@ -14,19 +16,15 @@ typedef struct {
 
 INTERNAL size_t workspace_bytes(const nike_set *set, const field_shape *shape);
 
-/* False if there is no memory. Close it either way. */
-INTERNAL bool workspace_open(workspace *ws, const nike_set *set, field_backend *backend,
-                             const allocator *source);
+/* What a call does in its workspace. It may be abandoned wherever it takes memory, so it writes
+ * to none of the caller's outputs. */
+typedef int call_work(workspace *ws, void *job);
 
-/* Wipes and releases the workspace, and wipes the stack that the call's work used. */
-INTERNAL void workspace_close(workspace *ws);
+/* Opens the workspace, and returns the work's status: STATUS_MEMORY if the workspace cannot be had,
+ * or runs out. Whatever the status, call_end() must follow, from the same function. */
+INTERNAL NO_INLINE int call_run(workspace *ws, const call_setup *setup, call_work *work, void *job);
 
-INLINE bool call_begin(workspace *ws, const call_setup *setup)
-{
-    return workspace_open(ws, setup->set, setup->backend, &setup->memory);
-}
-
-/* workspace_close(), after reporting the counts. */
+/* Wipes and releases the workspace, and wipes the stack that the work used. */
 INTERNAL void call_end(workspace *ws, const call_setup *setup);
 
 #endif

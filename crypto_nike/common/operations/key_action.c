@@ -121,3 +121,9 @@ INTERNAL int key_action(workspace *ws, uint8_t **result, result_form form,
     fp_release(&ws->f, mark);
     return status;
 }
+
+INTERNAL int key_action_work(workspace *ws, void *job)
+{
+    request *r = job;
+    return key_action(ws, &r->result, r->form, r->pks, r->state, r->sk);
+}

@@ -1,5 +1,4 @@
-/* From bytes to a walk and back, in an open workspace: what the operations are made of.
- * They are not inlined, so that their frames lie where workspace_close() wipes. */
+/* From bytes to a walk and back, in an open workspace: what the operations are made of. */
 #ifndef FORESHORE_OPERATIONS_KEY_ACTION_H
 #define FORESHORE_OPERATIONS_KEY_ACTION_H
 
@@ -14,10 +13,10 @@ INLINE void deliver(int status, uint8_t *out, const uint8_t *result, size_t size
         memset(out, 0, size);
 }
 
-INTERNAL NO_INLINE key_verdict validate_public_key(workspace *ws, const uint8_t *pk);
+INTERNAL key_verdict validate_public_key(workspace *ws, const uint8_t *pk);
 
 /* The secret key of a seed, in the workspace. */
-INTERNAL NO_INLINE uint8_t *expand_seed(workspace *ws, const uint8_t *seed);
+INTERNAL uint8_t *expand_seed(workspace *ws, const uint8_t *seed);
 
 INLINE size_t result_spacing(const nike_set *set)
 {
@@ -27,7 +26,20 @@ INLINE size_t result_spacing(const nike_set *set)
 /* Walks by sk from the curve of each lane's key, or from the starting curve if pks is NULL, and
  * points *result at the outcomes, in the workspace, result_spacing() apart. Only one lane
  * may be unchecked, or make a public key. */
-INTERNAL NO_INLINE int key_action(workspace *ws, uint8_t **result, result_form form,
-                                  const uint8_t *const *pks, peer_state state, const uint8_t *sk);
+INTERNAL int key_action(workspace *ws, uint8_t **result, result_form form,
+                        const uint8_t *const *pks, peer_state state, const uint8_t *sk);
+
+/* The arguments of an operation's work, and its results, which lie in the workspace. */
+typedef struct {
+    const uint8_t *const *pks;
+    const uint8_t *sk, *seed;
+    result_form form;
+    peer_state state;
+    uint8_t *result, *ciphertext;
+    key_verdict verdict;
+} request;
+
+/* key_action() on a request. */
+INTERNAL call_work key_action_work;
 
 #endif

@@ -5,47 +5,63 @@ INTERNAL int nike_check_secret_key(const call_setup *setup, const uint8_t *sk)
 {
     workspace unopened = {0};
     const bool valid = key_is_valid(setup->set, (const int8_t *)sk);
-    workspace_close(&unopened); /* for the stack */
+    call_end(&unopened, setup); /* for the stack */
     return valid ? STATUS_OK : STATUS_SECRET_KEY;
+}
+
+static int secret_key_work(workspace *ws, void *job)
+{
+    request *r = job;
+    r->sk = expand_seed(ws, r->seed);
+    return STATUS_OK;
 }
 
 INTERNAL int nike_secret_key(const call_setup *setup, uint8_t *sk, const uint8_t *seed)
 {
     workspace ws;
-    const int status = call_begin(&ws, setup) ? STATUS_OK : STATUS_MEMORY;
-    deliver(status, sk, status ? NULL : expand_seed(&ws, seed), setup->set->exponent_count);
+    request r = {.seed = seed};
+    const int status = call_run(&ws, setup, secret_key_work, &r);
+    deliver(status, sk, r.sk, setup->set->exponent_count);
     call_end(&ws, setup);
     return status;
+}
+
+static int keypair_work(workspace *ws, void *job)
+{
+    request *r = job;
+    r->sk = expand_seed(ws, r->seed);
+    return key_action(ws, &r->result, RESULT_PUBLIC_KEY, NULL, PEER_VALIDATED, r->sk);
 }
 
 INTERNAL int nike_keypair(const call_setup *setup, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
     workspace ws;
-    uint8_t *secret = NULL, *public_key = NULL;
-    int status = STATUS_MEMORY;
-    if (call_begin(&ws, setup)) {
-        secret = expand_seed(&ws, seed);
-        status = key_action(&ws, &public_key, RESULT_PUBLIC_KEY, NULL, PEER_VALIDATED, secret);
-    }
-    deliver(status, pk, public_key, set_public_key_bytes(setup->set));
-    deliver(status, sk, secret, setup->set->exponent_count);
+    request r = {.seed = seed};
+    const int status = call_run(&ws, setup, keypair_work, &r);
+    deliver(status, pk, r.result, set_public_key_bytes(setup->set));
+    deliver(status, sk, r.sk, setup->set->exponent_count);
     call_end(&ws, setup);
     return status;
+}
+
+static int validate_work(workspace *ws, void *job)
+{
+    request *r = job;
+    r->verdict = validate_public_key(ws, r->pks[0]);
+    return r->verdict == KEY_VALID ? STATUS_OK : STATUS_PUBLIC_KEY;
 }
 
 INTERNAL int nike_validate(const call_setup *setup, key_verdict *verdict, const uint8_t *pk)
 {
     workspace ws;
-    int status = STATUS_MEMORY;
-    if (call_begin(&ws, setup)) {
-        *verdict = validate_public_key(&ws, pk);
-        status = *verdict == KEY_VALID ? STATUS_OK : STATUS_PUBLIC_KEY;
-    }
+    request r = {.pks = &pk, .verdict = *verdict};
+    const int status = call_run(&ws, setup, validate_work, &r);
+    *verdict = r.verdict;
     call_end(&ws, setup);
     return status;
 }
 
-static NO_INLINE bool curves_match(const nike_set *set, const uint8_t *own, const uint8_t *pk)
+static bool curves_match(const nike_set *set, const uint8_t *own, const uint8_t *pk)
 {
     uint64_t difference = 0;
     for (size_t i = 0; i < set->field_bytes; i++)
@@ -54,18 +70,24 @@ static NO_INLINE bool curves_match(const nike_set *set, const uint8_t *own, cons
     return ct_reveal(ct_is_zero(difference)) != 0;
 }
 
+static int check_keypair_work(workspace *ws, void *job)
+{
+    request *r = job;
+    const uint8_t *pk = r->pks[0];
+    const int status = key_action(ws, &r->result, RESULT_CURVE, NULL, PEER_VALIDATED, r->sk);
+    if (status != STATUS_OK)
+        return status;
+    /* A curve that the walk reached needs no validation, but a seed does. */
+    const bool matches = curves_match(ws->set, r->result, pk) &&
+                         (!ws->set->seed_bytes || validate_public_key(ws, pk) == KEY_VALID);
+    return matches ? STATUS_OK : STATUS_PUBLIC_KEY;
+}
+
 INTERNAL int nike_check_keypair(const call_setup *setup, const uint8_t *pk, const uint8_t *sk)
 {
     workspace ws;
-    uint8_t *own = NULL;
-    int status = STATUS_MEMORY;
-    if (call_begin(&ws, setup))
-        status = key_action(&ws, &own, RESULT_CURVE, NULL, PEER_VALIDATED, sk);
-    /* A curve that the walk reached needs no validation, but a seed does. */
-    if (status == STATUS_OK &&
-        (!curves_match(setup->set, own, pk) ||
-         (setup->set->seed_bytes && validate_public_key(&ws, pk) != KEY_VALID)))
-        status = STATUS_PUBLIC_KEY;
+    request r = {.pks = &pk, .sk = sk};
+    const int status = call_run(&ws, setup, check_keypair_work, &r);
     call_end(&ws, setup);
     return status;
 }
@@ -74,11 +96,9 @@ INTERNAL int nike_act(const call_setup *setup, uint8_t *out, result_form form, c
                       peer_state state, const uint8_t *sk)
 {
     workspace ws;
-    uint8_t *result = NULL;
-    int status = STATUS_MEMORY;
-    if (call_begin(&ws, setup))
-        status = key_action(&ws, &result, form, pk ? &pk : NULL, state, sk);
-    deliver(status, out, result, result_bytes(setup->set, form));
+    request r = {.pks = pk ? &pk : NULL, .sk = sk, .form = form, .state = state};
+    const int status = call_run(&ws, setup, key_action_work, &r);
+    deliver(status, out, r.result, result_bytes(setup->set, form));
     call_end(&ws, setup);
     return status;
 }

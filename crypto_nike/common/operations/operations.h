@@ -8,8 +8,6 @@
 
 #define SHARED_SECRET_BYTES 32
 
-enum { STATUS_OK = 0, STATUS_PUBLIC_KEY = -1, STATUS_SECRET_KEY = -2, STATUS_MEMORY = -3 };
-
 /* What a public key has been through: nothing, or an earlier nike_validate(). */
 typedef enum { PEER_UNCHECKED, PEER_VALIDATED } peer_state;
 

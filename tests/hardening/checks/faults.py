@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import product
 
-from .harness import DEFAULT_SET, SMALL_CALLS, Build, Workshop, catching, note, require, run
+from .harness import DEFAULT_SET, SMALL_CALLS, Build, Workshop, catch, note, require, run
 
 STACK_LIMIT = 64 << 10
 
@@ -24,8 +25,19 @@ def failures(shop: Workshop) -> None:
         ("output left after a failure", "not zero"),
         ("ignored random failure", "returned 0, not -4"),
     ):
-        with catching(fault, symptom):
-            _fail_hooks(Build(shop).planted, ["smallwombat:all:ref"])
+        catch(fault, symptom, _fail_hooks, Build(shop), ["smallwombat:all:ref"])
+
+
+def _overrun(build: Build, calls: list[str]) -> int:
+    return len(run([build.program("overruns.c"), *calls]).split())
+
+
+def overruns(shop: Workshop) -> None:
+    """A call that runs out of workspace fails, with zeroed outputs and nothing written past it."""
+    count = _overrun(Build(shop), SMALL_CALLS)
+    require(count, "nothing ran out")
+    note(f"{count} calls ran out")
+    catch("unchecked arena", "past the workspace", _overrun, Build(shop), ["smallwombat:walks:ref"])
 
 
 def _look_for_residue(build: Build, calls: list[str]) -> str:
@@ -42,8 +54,9 @@ def _look_for_residue(build: Build, calls: list[str]) -> str:
 
 def residue(shop: Workshop) -> None:
     """No secret stays on the stack or in released memory, and a call takes at most 64 KiB."""
-    matrix = [(cc, level) for cc in ("gcc", "clang") for level in ("-O2", "-O3", "-Os", "-O1")]
-    for compiler, level in matrix if shop.full else matrix[:1]:
+    quick = [("gcc", "-O2"), ("gcc", "-O0"), ("clang", "-O0")]
+    matrix = product(("gcc", "clang"), ("-O2", "-O3", "-Os", "-O1", "-Og", "-O0"))
+    for compiler, level in matrix if shop.full else quick:
         build = Build(shop, compiler, (level,))
         note(f"{compiler} {level}: {_look_for_residue(build, SMALL_CALLS)}")
     if shop.full:
@@ -53,5 +66,4 @@ def residue(shop: Workshop) -> None:
         ("unwiped stack", "left a secret"),
         ("frame below the wipe", "left a secret"),
     ):
-        with catching(fault, symptom):
-            _look_for_residue(Build(shop).planted, ["smallwombat:walks:ref"])
+        catch(fault, symptom, _look_for_residue, Build(shop), ["smallwombat:walks:ref"])

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from . import vectors
-from .harness import DEFAULT_SET, HERE, RUNNABLE, SMALL_SETS, Build, Workshop, catching, note, run
+from .harness import DEFAULT_SET, HERE, RUNNABLE, SMALL_SETS, Build, Workshop, catch, note, run
 
 FLAGS = (
     "-O1",
@@ -58,13 +58,23 @@ def _fuzz(
     program = build.program(f"fuzz/{target}.c", shared, "-fsanitize=fuzzer", "-lcrypto")
     options = [
         limit,
-        f"-seed={int(not build.shop.full or build.is_planted)}",
+        f"-seed={int(not build.shop.full or bool(build.faults))}",
         "-max_len=600",
         "-timeout=300",
         f"-artifact_prefix={corpus}-",
     ]
     log = run([program, *options, corpus], output="stderr")
     return str(re.findall(r"Done \d+ runs", log)[0])
+
+
+def _find_or_replay(
+    build: Build, target: str, corpus: Path, seeds: list[tuple[str, bytes]]
+) -> None:
+    """Once a crash is found, only the inputs that led to it are run again, and the crash's own."""
+    crashes = list(corpus.parent.glob(f"{corpus.name}-crash-*"))
+    for crash in crashes:
+        crash.rename(corpus / crash.name)
+    _fuzz(build, target, corpus, seeds, "-runs=0" if crashes else "-runs=5000")
 
 
 def fuzz(shop: Workshop) -> None:
@@ -78,8 +88,8 @@ def fuzz(shop: Workshop) -> None:
         seconds = shop.fuzz_seconds or (300 if shop.full else 4)
         done = _fuzz(build, target, corpora / target, seeds, f"-max_total_time={seconds}")
         note(f"{target}: {done.lower()}")
+    shutil.rmtree(corpora / "planted", ignore_errors=True)
     for target, name, fault, symptom in FAULTS:
-        shutil.rmtree(corpora / "planted", ignore_errors=True)
+        corpus = corpora / "planted" / fault.replace(" ", "-")
         seeds = [seed for seed in _small_seeds(shop, target) if seed[0] == name]
-        with catching(fault, symptom):
-            _fuzz(build.planted, target, corpora / "planted/corpus", seeds, "-runs=5000")
+        catch(fault, symptom, _find_or_replay, build, target, corpus, seeds)

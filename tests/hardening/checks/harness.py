@@ -9,10 +9,9 @@ import resource
 import shlex
 import shutil
 import subprocess
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from . import plants
@@ -22,6 +21,7 @@ ROOT = HERE.parents[1]
 SMALL_SETS = sorted(path.stem for path in (HERE / "sets").glob("*.json"))
 DEFAULT_SET = "dctidh2048p194"
 TIMEOUT_SECONDS = 3600
+EVERY_FAULT = "*"
 
 # Flags that save compiling what this CPU cannot run.
 RUNNABLE = () if "avx512ifma" in Path("/proc/cpuinfo").read_text() else ("-DFORESHORE_NO_AVX512",)
@@ -67,19 +67,50 @@ def run(command: Sequence[str | Path], stdin: str = "", output: str = "stdout") 
     return done.stdout if output == "stdout" else done.stderr
 
 
-@contextmanager
-def catching(fault: str, symptom: str) -> Iterator[None]:
-    """The body must fail, with a message that matches `symptom`, while the fault is on."""
-    os.environ["PLANT"] = str(plants.number(fault) if fault in plants.PLANTS else 0)
+def must_catch(fault: str, symptom: str, check: Callable[[], object]) -> None:
+    """The check must fail, with a message that matches `symptom`."""
     try:
-        yield
+        check()
     except Failure as failure:
         require(re.search(symptom, str(failure)), f"planted '{fault}', but got: {failure}")
         note(f"caught: {fault}")
     else:
         raise Failure(f"the planted fault '{fault}' went unnoticed")
+
+
+def _must_pass(fault: str, check: Callable[[], object]) -> None:
+    try:
+        check()
+    except Failure as failure:
+        raise Failure(f"the check for '{fault}' fails without it too: {failure}") from None
+
+
+_sound_twins: set[str] = set()
+
+
+def catch(
+    fault: str, symptom: str, check: Callable[..., object], build: Build, *arguments: object
+) -> None:
+    """check(build, *arguments) must fail while the fault is switched on, and pass, on the same
+    program, while it is off."""
+    trial = partial(check, build.planted, *arguments)
+    os.environ["PLANT"] = str(plants.number(fault))
+    try:
+        must_catch(fault, symptom, trial)
     finally:
         del os.environ["PLANT"]
+    if repr(trial) not in _sound_twins:
+        _must_pass(fault, trial)
+        _sound_twins.add(repr(trial))
+
+
+def catch_in_code(
+    fault: str, symptom: str, check: Callable[..., object], build: Build, *arguments: object
+) -> None:
+    """The same for a check that reads the code: its twin is a build with the same flags."""
+    twin = build.unoptimised
+    _must_pass(fault, partial(check, twin, *arguments))
+    must_catch(fault, symptom, partial(check, replace(twin, faults=fault), *arguments))
 
 
 def library_sources(root: Path) -> dict[str, str]:
@@ -107,14 +138,16 @@ class Workshop:
         current.mkdir(parents=True, exist_ok=True)
         return current
 
-    @cached_property
-    def planted_root(self) -> Path:
-        sources = plants.sow(library_sources(ROOT)) | {"plant.h": plants.PRELUDE}
-        root = self.output / f"planted-{_digest(list(sources.values()))}"
-        for name, text in sources.items():
-            (root / name).parent.mkdir(parents=True, exist_ok=True)
-            (root / name).write_text(text)
-        return root
+
+@cache
+def _planted_root(shop: Workshop, faults: str) -> Path:
+    sources = library_sources(ROOT)
+    sources = plants.sow_all(sources) if faults == EVERY_FAULT else plants.sow_one(sources, faults)
+    root = shop.output / f"planted-{_digest(list(sources.values()))}"
+    for name, text in sources.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
+    return root
 
 
 def _digest(texts: Sequence[str]) -> str:
@@ -128,17 +161,21 @@ class Build:
     shop: Workshop
     compiler: str = "gcc"
     flags: tuple[str, ...] = ("-O2",)
-    is_planted: bool = False
+    faults: str = ""  # the name of one, or EVERY_FAULT
     rewrite: Callable[[str], str] | None = None
 
     @property
+    def unoptimised(self) -> Build:
+        """It compiles quickly, and no fault is compiled away."""
+        return replace(self, flags=(*self.flags, "-O0"))
+
+    @property
     def planted(self) -> Build:
-        """Unoptimised: it compiles quickly, and no fault is compiled away."""
-        return replace(self, flags=(*self.flags, "-O0"), is_planted=True)
+        return replace(self.unoptimised, faults=EVERY_FAULT)
 
     @property
     def root(self) -> Path:
-        return self.shop.planted_root if self.is_planted else ROOT
+        return _planted_root(self.shop, self.faults) if self.faults else ROOT
 
     def make(self, name: str, *arguments: str | Path) -> Path:
         """Runs the compiler, unless its output is there already."""
@@ -146,15 +183,17 @@ class Build:
         inputs = [path.read_text("latin-1") for path in arguments if isinstance(path, Path)]
         target = self.shop.output / f"{_digest(command + inputs)}-{name}"
         if not target.exists():
-            partial = target.with_name(f"partial-{target.name}")
-            run([*command, "-o", partial])
-            partial.rename(target)
+            unfinished = target.with_name(f"partial-{target.name}")
+            run([*command, "-o", unfinished])
+            unfinished.rename(target)
         return target
 
     def compile(self, source: Path, stage: str = "-c") -> Path:
         checks: list[str | Path] = ["-Wall", "-Wextra", "-Werror"]
-        if self.is_planted:
-            checks = ["-w", "-include", self.root / "plant.h"]
+        if self.faults:
+            checks = ["-w"]
+        if self.faults == EVERY_FAULT:
+            checks += ["-include", self.root / "plant.h"]
         name = source.stem + (".s" if stage == "-S" else ".o")
         includes = (f"-I{self.root}", f"-I{self.root}/lib/include")
         return self.make(name, "-std=c11", "-D_DEFAULT_SOURCE", *checks, *includes, stage, source)

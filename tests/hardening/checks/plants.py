@@ -1,5 +1,6 @@
 """Faults for the checks to catch. A copy of the sources holds them all, each at the top of a
-function, and the environment variable PLANT switches one on."""
+function, and the environment variable PLANT switches one on. For a check that reads the code
+and does not run it, a copy holds one fault, which is always on."""
 
 from __future__ import annotations
 
@@ -27,11 +28,12 @@ PLANTS = {
         "seed_or_draw",
         "if (!*seed) { *seed = drawn; ctx->random(ctx->setup.memory.user, drawn, 32); return 0; }",
     ),
+    "unchecked arena": ("arena_raise_peak", "a->peak = size_min(a->used, a->size); return;"),
     "half-wiped workspace": ("arena_close", "a->peak /= 2;"),
     "unwiped stack": ("wipe_stack", "return;"),
     "frame below the wipe": ("velu", "memset(__builtin_alloca(60000), phi->ell->value, 60000);"),
     "huge frame": ("velu", "memset(__builtin_alloca(200000), 1, 200000);"),
-    "lazy initialisation": ("workspace_open", "static int ready; if (!ready) ready = 1;"),
+    "lazy initialisation": ("call_run", "static int ready; if (!ready) ready = 1;"),
     "write to a shared context": ("checked_act", "((foreshore_ctx *)ctx)->setup.counts = NULL;"),
     "random state in the process": (
         "foreshore_system_random",
@@ -54,8 +56,11 @@ PLANTS = {
     "unhashed recipient": ("kem_hash", "pk = ct;"),
 }
 
-# Faults of the public header, which are always on in the copy.
-HEADER_PLANTS = {"#ifdef __cplusplus": "#if 0", "__declspec(dllexport)": ""}
+# Faults of the public header: (text, replacement).
+HEADER_PLANTS = {
+    'no extern "C"': ("#ifdef __cplusplus", "#if 0"),
+    "no dllexport": ("__declspec(dllexport)", ""),
+}
 
 PRELUDE = """\
 #include <stdlib.h>
@@ -72,19 +77,27 @@ def number(name: str) -> int:
     return list(PLANTS).index(name) + 1
 
 
-def sow(sources: dict[str, str]) -> dict[str, str]:
-    """The sources with every fault in them."""
-    result = dict(sources)
+def _insert(sources: dict[str, str], function: str, code: str) -> dict[str, str]:
+    opening = re.compile(rf"^\w[^\n;(]*\b{function}\([^;{{}}]*\)\n{{", re.MULTILINE)
+    changed = {
+        path: opening.sub(rf"\g<0> {code}", text)
+        for path, text in sources.items()
+        if function in text and opening.search(text)
+    }
+    if not changed:
+        raise LookupError(f"plants.py needs the function {function}, which is gone")
+    return sources | changed
+
+
+def sow_all(sources: dict[str, str]) -> dict[str, str]:
     for name, (function, code) in PLANTS.items():
-        opening = re.compile(rf"^\w[^\n;(]*\b{function}\([^;{{}}]*\)\n{{", re.MULTILINE)
-        paths = [path for path, text in result.items() if function in text and opening.search(text)]
-        if not paths:
-            raise LookupError(f"plants.py: '{name}' needs the function {function}, which is gone")
-        for path in paths:
-            result[path] = opening.sub(
-                rf"\g<0> if (plant == {number(name)}) {{ {code} }}", result[path]
-            )
-    header = "lib/include/foreshore.h"
-    for old, new in HEADER_PLANTS.items():
-        result[header] = result[header].replace(old, new)
-    return result
+        sources = _insert(sources, function, f"if (plant == {number(name)}) {{ {code} }}")
+    return sources | {"plant.h": PRELUDE}
+
+
+def sow_one(sources: dict[str, str], name: str) -> dict[str, str]:
+    if name in HEADER_PLANTS:
+        header = "lib/include/foreshore.h"
+        return sources | {header: sources[header].replace(*HEADER_PLANTS[name])}
+    function, code = PLANTS[name]
+    return _insert(sources, function, f"{{ volatile unsigned long long plant_sink; {code} }}")

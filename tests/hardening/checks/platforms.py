@@ -12,7 +12,8 @@ from .harness import (
     SMALL_CALLS,
     Build,
     Workshop,
-    catching,
+    catch,
+    catch_in_code,
     note,
     require,
     run,
@@ -67,8 +68,8 @@ def cross(shop: Workshop) -> None:
     for compiler, emulator, fault in TARGETS:
         build = Build(shop, compiler, STATIC)
         _check_port(build, [emulator], "ref")
-        with catching(fault, "differs from this machine|failed: "):
-            _agrees_with_host(build.planted, [emulator], ["smallwombat:walks"])
+        symptom = "differs from this machine|failed: "
+        catch(fault, symptom, _agrees_with_host, build, [emulator], ["smallwombat:walks"])
 
 
 def musl(shop: Workshop) -> None:
@@ -76,8 +77,7 @@ def musl(shop: Workshop) -> None:
     build = Build(shop, "musl-gcc", STATIC)
     _check_port(build, [], "")
     note(in_threads(build, 128, ["smallwombat:all"]))
-    with catching("huge frame", "exit status -11"):
-        in_threads(build.planted, 128, [])
+    catch("huge frame", "exit status -11", in_threads, build, 128, [])
 
 
 def old_cpus(shop: Workshop) -> None:
@@ -88,8 +88,8 @@ def old_cpus(shop: Workshop) -> None:
         known = _known_answers(build, emulator, ["highctidh511"], backend)
         same = _agrees_with_host(build, emulator, ["fields", "smallwombat:walks"])
         note(f"{cpu} runs {backend}: {known}, {same}")
-    with catching("unchecked CPU", "Illegal instruction|exit status -4"):
-        _agrees_with_host(build.planted, ["qemu-x86_64", "-cpu", "Nehalem"], ["fields"])
+    symptom, oldest = "Illegal instruction|exit status -4", ["qemu-x86_64", "-cpu", "Nehalem"]
+    catch("unchecked CPU", symptom, _agrees_with_host, build, oldest, ["smallwombat:walks"])
 
 
 def _windows_library(build: Build) -> str:
@@ -109,5 +109,4 @@ def mingw(shop: Workshop) -> None:
     """MinGW builds a DLL that exports exactly the header's functions."""
     build = Build(shop, "x86_64-w64-mingw32-gcc", ("-O2", "-DFORESHORE_BUILD_SHARED"))
     note(_windows_library(build))
-    with catching("no dllexport", "wrong exports"):
-        _windows_library(build.planted)
+    catch_in_code("no dllexport", "wrong exports", _windows_library, build)

@@ -15,7 +15,7 @@ from .harness import (
     SMALL_WALKS,
     Build,
     Workshop,
-    catching,
+    catch,
     note,
     require,
     run,
@@ -77,8 +77,7 @@ def valgrind(shop: Workshop) -> None:
         faults += [("branch in an AVX2 move", "narrow_cmov", native, "fields")]
         faults += [("branch in a long IFMA sum", "ifma_long_add", emulated, "fields")]
     for fault, symptom, build, argument in faults:
-        with catching(fault, symptom):
-            _under_valgrind(build.planted, argument)
+        catch(fault, symptom, _under_valgrind, build, argument)
     if shop.full:
         note(f"{DEFAULT_SET}: " + _under_valgrind(native, f"{DEFAULT_SET}:walks:avx2"))
 
@@ -93,8 +92,12 @@ def compilers(shop: Workshop) -> None:
         note(
             f"{compiler} {level}: {walks}, {_under_valgrind(emulated, 'fields', 'smallmcr:walks')}"
         )
-    with catching("secret divisor", r"at .*: velu "):
-        _under_valgrind(_valgrind_builds(shop, "clang", "-O0")[0].planted, "smallctidh:walks:ref")
+    native = _valgrind_builds(shop, "clang", "-O0")[0]
+    catch("secret divisor", r"at .*: velu ", _under_valgrind, native, "smallctidh:walks:ref")
+
+
+def _under_msan(build: Build, *arguments: str) -> str:
+    return _tally(run([build.program("poison.c"), *arguments]))
 
 
 def msan(shop: Workshop) -> None:
@@ -107,10 +110,10 @@ def msan(shop: Workshop) -> None:
         real += ["dctidh2048p194df", "csidh512df", "csidh512mcr", "csidh512oayt", "crads512"]
     fastest = run([build.program("poison.c"), "smallmcr:walks"]).split()[1]
     calls = [*SMALL_CALLS, *(f"{name}:walks:{fastest}" for name in real)]
-    note(_tally(run([build.program("poison.c"), "fields", *calls])))
+    note(_under_msan(build, "fields", *calls))
     faults = [("secret address", "prime_hide")]
     if fastest == "avx512":
         faults += [("branch in an IFMA move", "ifma_cmov"), ("branch in the lanes", "lanes_add")]
     for fault, symptom in faults:
-        with catching(fault, rf"use-of-uninitialized-value\n.* in {symptom}"):
-            run([build.planted.program("poison.c"), f"smallctidh:walks:{fastest}"])
+        report = rf"use-of-uninitialized-value\n.* in {symptom}"
+        catch(fault, report, _under_msan, build, f"smallctidh:walks:{fastest}")

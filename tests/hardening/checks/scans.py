@@ -6,7 +6,17 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from .harness import ROOT, Build, Workshop, catching, library_sources, note, require, run
+from .harness import (
+    ROOT,
+    Build,
+    Workshop,
+    catch_in_code,
+    library_sources,
+    must_catch,
+    note,
+    require,
+    run,
+)
 
 
 def _declassified(root: Path) -> Counter[tuple[str, str]]:
@@ -24,9 +34,9 @@ def _declassified(root: Path) -> Counter[tuple[str, str]]:
     return found
 
 
-def _compare_with_page(root: Path, page: str) -> int:
+def _compare_with_page(build: Build, page: str) -> int:
     listed = Counter(re.findall(r"^\| `(\S+\.[ch])` \| `(\w+)` \|", page, re.MULTILINE))
-    found = _declassified(root)
+    found = _declassified(build.root)
     require(not found - listed, f"docs/constant-time.md lacks {list(found - listed)}")
     require(not listed - found, f"docs/constant-time.md still lists {list(listed - found)}")
     return found.total()
@@ -35,11 +45,11 @@ def _compare_with_page(root: Path, page: str) -> int:
 def declassified(shop: Workshop) -> None:
     """docs/constant-time.md has one row for each declassified value."""
     page = (ROOT / "docs/constant-time.md").read_text()
-    note(f"{_compare_with_page(ROOT, page)} values")
-    with catching("declassified key", "key_action declassifies"):
-        _compare_with_page(shop.planted_root, page)
-    with catching("missing row", "lacks.*key_draw"):
-        _compare_with_page(ROOT, page.replace("`key_draw`", ""))
+    build = Build(shop)
+    note(f"{_compare_with_page(build, page)} values")
+    catch_in_code("declassified key", "key_action declassifies", _compare_with_page, build, page)
+    lacking = page.replace("`key_draw`", "")
+    must_catch("missing row", "lacks.*key_draw", lambda: _compare_with_page(build, lacking))
 
 
 def _scan_divisions(build: Build) -> str:
@@ -57,8 +67,7 @@ def divisions(shop: Workshop) -> None:
     """No division lies in AVX-512 code, where Valgrind could not watch its operands."""
     for compiler in ("gcc", "clang") if shop.full else ("gcc",):
         note(f"{compiler}: {_scan_divisions(Build(shop, compiler))}")
-    with catching("division in a vector kernel", "ifma_cswap"):
-        _scan_divisions(Build(shop).planted)
+    catch_in_code("division in a vector kernel", "ifma_cswap", _scan_divisions, Build(shop))
 
 
 def _require_no_state(build: Build) -> None:
@@ -71,5 +80,4 @@ def _require_no_state(build: Build) -> None:
 def state(shop: Workshop) -> None:
     """The library has no writable global data."""
     _require_no_state(Build(shop))
-    with catching("lazy initialisation", "writable data"):
-        _require_no_state(Build(shop).planted)
+    catch_in_code("lazy initialisation", "writable data", _require_no_state, Build(shop))

@@ -14,7 +14,7 @@ from .harness import (
     SMALL_SETS,
     Build,
     Workshop,
-    catching,
+    catch,
     note,
     require,
     run,
@@ -62,8 +62,7 @@ def rounds(shop: Workshop) -> None:
     """Walks that retry take as many rounds and products for one extreme key as for another."""
     build = Build(shop, flags=("-O1", "-DFORESHORE_COUNT", *RUNNABLE))
     note(_compare_rounds(build, 2000 if shop.full else 400, SMALL_SETS))
-    with catching("no coin", "rounds .* depend on the key"):
-        _compare_rounds(build.planted, 60, ["smalloayt"])
+    catch("no coin", "rounds .* depend on the key", _compare_rounds, build, 60, ["smalloayt"])
 
 
 def _compare_times(build: Build, seconds: float, backend: str, targets: list[str]) -> list[str]:
@@ -99,5 +98,4 @@ def dudect(shop: Workshop) -> None:
         ("skipped dummy isogeny", "smallwombat"),
         ("early exit on zero", fields[0]),
     ):
-        with catching(fault, "depends on the secret"):
-            _compare_times(build.planted, 2, "ref", [target])
+        catch(fault, "depends on the secret", _compare_times, build, 2, "ref", [target])
