@@ -7,13 +7,25 @@ include(CMakePackageConfigHelpers)
 option(FORESHORE_PROVIDER "Build the OpenSSL provider" OFF)
 option(FORESHORE_INSTALL "Install the library" ${PROJECT_IS_TOP_LEVEL})
 
+# Sets the variable to the words that lib/build.mk gives it.
+function(foreshore_read name)
+    file(STRINGS ${PROJECT_SOURCE_DIR}/lib/build.mk line REGEX "^${name} = ")
+    string(REGEX MATCHALL "[^ ]+" words "${line}")
+    list(SUBLIST words 2 -1 words)
+    set(${name} ${words} PARENT_SCOPE)
+endfunction()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS lib/build.mk)
+foreshore_read(LIBRARY_SOURCES)
+foreshore_read(LIBRARY_FLAGS)
+list(TRANSFORM LIBRARY_SOURCES PREPEND lib/)
+
 foreach(kind SHARED STATIC)
     string(TOLOWER foreshore_${kind} target)
-    add_library(${target} ${kind} lib/foreshore.c lib/system.c)
+    add_library(${target} ${kind} ${LIBRARY_SOURCES})
     target_compile_features(${target} PRIVATE c_std_11)
-    # The kernels are tuned at -O2, and are many times slower unoptimised.
-    target_compile_options(${target} PRIVATE
-        $<$<AND:$<C_COMPILER_ID:GNU,Clang,AppleClang>,$<NOT:$<CONFIG:Debug>>>:-O2>)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE ${LIBRARY_FLAGS} $<$<CONFIG:MinSizeRel>:-Os>)
+    endif()
     target_include_directories(${target} INTERFACE
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/lib/include>
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

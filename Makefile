@@ -5,16 +5,16 @@ PYTHON ?= python3
 CFLAGS ?= -O2
 WARNINGS = -Wall -Wextra -Wshadow -Wpedantic
 
-LIB_SOURCES = $(wildcard lib/*.c)
+include lib/build.mk
 LIB_INPUTS = $(shell find lib crypto_nike/common -name '*.[ch]') $(wildcard crypto_nike/*/set.h)
-LIB_OBJECTS = $(LIB_SOURCES:lib/%.c=$(BUILD)/lib/%.o)
+LIB_OBJECTS = $(LIBRARY_SOURCES:%.c=$(BUILD)/lib/%.o)
 
 .PHONY: all demo generate clean
 all: $(BUILD)/libforeshore.a $(BUILD)/libforeshore.so
 
 $(BUILD)/lib/%.o: lib/%.c $(LIB_INPUTS)
 	@mkdir -p $(@D)
-	$(CC) -std=c11 $(WARNINGS) -fPIC -fvisibility=hidden -DFORESHORE_BUILD_SHARED $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+	$(CC) $(LIBRARY_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden -DFORESHORE_BUILD_SHARED $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
 $(BUILD)/libforeshore.a: $(LIB_OBJECTS)
 	$(AR) rcs $@ $^
