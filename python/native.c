@@ -56,7 +56,7 @@ static PyObject *failure(int status)
     if (status == FORESHORE_ERROR_PUBLIC_KEY)
         return invalid_key(what, "it failed validation");
     if (status == FORESHORE_ERROR_SECRET_KEY)
-        return invalid_key(what, "its exponents are outside the set's key space");
+        return invalid_key(what, "it is outside the set's key space, or all zeros as when wiped");
     if (status == FORESHORE_ERROR_MEMORY)
         return PyErr_NoMemory();
     PyErr_SetString(status == FORESHORE_ERROR_RANDOM ? PyExc_OSError : PyExc_ValueError, what);
@@ -280,6 +280,24 @@ static PyObject *public_key(PyObject *Py_UNUSED(module), PyObject *args)
     return bytes_result(result, status);
 }
 
+static PyObject *is_keypair(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    const foreshore_ctx *ctx = NULL;
+    const secret_key *secret = NULL;
+    const uint8_t *pk = NULL;
+    Py_ssize_t size = 0;
+    int status = 0;
+
+    if (!PyArg_ParseTuple(args, "O&y#O&", to_context, &ctx, &pk, &size, to_secret, &secret))
+        return NULL;
+    if (secret->set != foreshore_ctx_set(ctx) || (size_t)size != secret->set->public_key_bytes)
+        return mismatch();
+    WITHOUT_GIL(status = foreshore_check_keypair(ctx, pk, secret->bytes));
+    if (status != FORESHORE_OK && status != FORESHORE_ERROR_PUBLIC_KEY)
+        return failure(status);
+    return PyBool_FromLong(status == FORESHORE_OK);
+}
+
 static PyObject *validate(PyObject *Py_UNUSED(module), PyObject *args)
 {
     const foreshore_ctx *ctx = NULL;
@@ -459,6 +477,7 @@ static PyMethodDef methods[] = {
     {"secret_from_bytes", secret_from_bytes, METH_VARARGS, NULL},
     {"secret_bytes", secret_bytes, METH_VARARGS, NULL},
     {"public_key", public_key, METH_VARARGS, NULL},
+    {"is_keypair", is_keypair, METH_VARARGS, NULL},
     {"validate", validate, METH_VARARGS, NULL},
     {"derive", derive, METH_VARARGS, NULL},
     {"derive_raw", derive_raw, METH_VARARGS, NULL},

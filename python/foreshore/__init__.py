@@ -9,6 +9,7 @@ from . import _native
 from ._errors import InvalidKey, InvalidPassword, UnknownSet
 from ._hybrid import HybridPrivateKey, HybridPublicKey
 from ._keys import PrivateKey, PublicKey
+from ._load import load_private_key, load_public_key
 from ._sets import DEFAULT_SET, ParameterSet, backend, backends, get_set, sets
 
 __version__ = _native.VERSION
@@ -26,5 +27,7 @@ __all__ = [
     "backend",
     "backends",
     "get_set",
+    "load_private_key",
+    "load_public_key",
     "sets",
 ]

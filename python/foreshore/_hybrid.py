@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import hmac
 from typing import final
 
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
@@ -11,12 +11,9 @@ from . import _keyfile
 from ._binding import bind
 from ._bytes import BytesLike, sized
 from ._errors import InvalidKey
+from ._keyfile import X25519_BYTES
 from ._keys import PrivateKey, PublicKey
 from ._sets import DEFAULT_SET, ParameterSet, get_set
-
-_X25519_BYTES = 32
-# RFC 8410 puts an X25519 secret into one more OCTET STRING.
-_X25519_SECRET_HEADER = bytes([0x04, _X25519_BYTES])
 
 
 @final
@@ -35,18 +32,19 @@ class HybridPublicKey:
     def from_public_bytes(cls, set: str | ParameterSet, data: BytesLike) -> HybridPublicKey:
         """The inverse of public_bytes_raw(). Raises InvalidKey."""
         set = get_set(set)
-        data = sized(data, _X25519_BYTES + set.public_key_bytes, f"a hybrid {set} public key")
+        data = sized(data, X25519_BYTES + set.public_key_bytes, f"a hybrid {set} public key")
         return cls(
-            PublicKey.from_public_bytes(set, data[_X25519_BYTES:]),
-            X25519PublicKey.from_public_bytes(data[:_X25519_BYTES]),
+            PublicKey.from_public_bytes(set, data[X25519_BYTES:]),
+            X25519PublicKey.from_public_bytes(data[:X25519_BYTES]),
         )
 
     @classmethod
     def from_pem(cls, data: BytesLike | str) -> HybridPublicKey:
-        """Reads a file of two public keys, in either order. Raises InvalidKey."""
-        set, contents, x25519 = _halves(_keyfile.read_public(data))
-        x25519 = sized(x25519, _X25519_BYTES, "an X25519 public key")
-        return cls.from_public_bytes(set, x25519 + contents)
+        """Reads and validates a public key file, PEM or DER. Raises InvalidKey."""
+        stored = _keyfile.read_public(data).expect(hybrid=True)
+        return cls.from_public_bytes(stored.set, stored.contents)
+
+    from_der = from_pem
 
     @property
     def set(self) -> ParameterSet:
@@ -57,10 +55,13 @@ class HybridPublicKey:
         """The X25519 key, then the foreshore key."""
         return self._x25519.public_bytes_raw() + self._key.public_bytes_raw()
 
+    def to_der(self) -> bytes:
+        """Both keys in one SubjectPublicKeyInfo."""
+        return _keyfile.public_der(self.set, self.public_bytes_raw(), hybrid=True)
+
     def to_pem(self) -> bytes:
-        """Two PEM blocks: the X25519 key, then the foreshore key."""
-        x25519 = _keyfile.write_public(_keyfile.X25519_OID, self._x25519.public_bytes_raw())
-        return x25519 + self._key.to_pem()
+        """to_der() as text."""
+        return _keyfile.armour(self.to_der())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, HybridPublicKey):
@@ -86,6 +87,8 @@ class HybridPrivateKey:
     def __init__(self, key: PrivateKey, x25519: X25519PrivateKey) -> None:
         if not (isinstance(key, PrivateKey) and isinstance(x25519, X25519PrivateKey)):
             raise TypeError("expected a foreshore.PrivateKey and an X25519PrivateKey")
+        if hmac.compare_digest(x25519.private_bytes_raw(), bytes(X25519_BYTES)):
+            raise InvalidKey("invalid secret key: its X25519 half is all zeros, as when wiped")
         self._key = key
         self._x25519 = x25519
 
@@ -98,23 +101,31 @@ class HybridPrivateKey:
     def from_private_bytes(cls, set: str | ParameterSet, data: BytesLike) -> HybridPrivateKey:
         """The inverse of private_bytes_raw(). Raises InvalidKey."""
         set = get_set(set)
-        data = sized(data, _X25519_BYTES + set.secret_key_bytes, f"a hybrid {set} secret key")
+        data = sized(data, X25519_BYTES + set.secret_key_bytes, f"a hybrid {set} secret key")
         return cls(
-            PrivateKey.from_private_bytes(set, data[_X25519_BYTES:]),
-            X25519PrivateKey.from_private_bytes(data[:_X25519_BYTES]),
+            PrivateKey.from_private_bytes(set, data[X25519_BYTES:]),
+            X25519PrivateKey.from_private_bytes(data[:X25519_BYTES]),
         )
 
     @classmethod
     def from_pem(
         cls, data: BytesLike | str, password: BytesLike | str | None = None
     ) -> HybridPrivateKey:
-        """Reads a file of two private keys, in either order. Raises InvalidKey."""
-        set, contents, x25519 = _halves(_keyfile.read_private(data, password))
-        header, secret = x25519[:-_X25519_BYTES], x25519[-_X25519_BYTES:]
-        if header != _X25519_SECRET_HEADER:
-            raise InvalidKey("the file is damaged: its X25519 key is malformed")
-        key = PrivateKey._from_file(set, contents)
-        return cls(key, X25519PrivateKey.from_private_bytes(secret))
+        """Reads a private key file, PEM or DER. Raises InvalidKey or InvalidPassword."""
+        return cls._from_file(_keyfile.read_private(data, password).expect(hybrid=True))
+
+    from_der = from_pem
+
+    @classmethod
+    def _from_file(cls, stored: _keyfile.Stored) -> HybridPrivateKey:
+        set = stored.set
+        size = X25519_BYTES + set.secret_key_bytes + set.public_key_bytes
+        contents = sized(stored.contents, size, f"the key pair in a hybrid {set} file")
+        x25519 = X25519PrivateKey.from_private_bytes(contents[:X25519_BYTES])
+        public = contents[-set.public_key_bytes :]
+        stored.check_public(x25519.public_key().public_bytes_raw() + public)
+        plain = _keyfile.Stored(set, False, contents[X25519_BYTES:])
+        return cls(PrivateKey._from_file(plain), x25519)
 
     @property
     def set(self) -> ParameterSet:
@@ -129,11 +140,14 @@ class HybridPrivateKey:
         """The X25519 key, then the foreshore key."""
         return self._x25519.private_bytes_raw() + self._key.private_bytes_raw()
 
+    def to_der(self, password: BytesLike | str | None = None) -> bytes:
+        """Both keys in one PKCS #8 structure, encrypted if there is a password."""
+        contents = self.private_bytes_raw() + self._key.public_key().public_bytes_raw()
+        return _keyfile.private_der(self.set, contents, password, hybrid=True)
+
     def to_pem(self, password: BytesLike | str | None = None) -> bytes:
-        """Two PEM blocks, both encrypted if there is a password."""
-        contents = _X25519_SECRET_HEADER + self._x25519.private_bytes_raw()
-        x25519 = _keyfile.write_private(_keyfile.X25519_OID, contents, password)
-        return x25519 + self._key.to_pem(password)
+        """to_der() as text."""
+        return _keyfile.armour(self.to_der(password))
 
     def exchange(self, peer: HybridPublicKey, context: BytesLike | str = b"") -> bytes:
         """A 32-byte secret from both exchanges, bound to both public keys and to context."""
@@ -149,12 +163,3 @@ class HybridPrivateKey:
 
     def __repr__(self) -> str:
         return f"<foreshore.HybridPrivateKey {self.set}>"
-
-
-def _halves(keys: Sequence[tuple[str, bytes]]) -> tuple[ParameterSet, bytes, bytes]:
-    """The set, the foreshore contents and the X25519 contents of a hybrid file."""
-    x25519 = [contents for oid, contents in keys if oid == _keyfile.X25519_OID]
-    others = [key for key in keys if key[0] != _keyfile.X25519_OID]
-    if (len(x25519), len(others)) != (1, 1):
-        raise InvalidKey("a hybrid key file holds one X25519 key and one foreshore key")
-    return *_keyfile.only_key(others), x25519[0]

@@ -1,68 +1,106 @@
-"""The structures of docs/key-files.md. A file's keys are pairs of an OID and contents.
+"""Finding the key in a file, and writing one, by the rule of docs/key-files.md."""
 
-PKCS8 is imported where it is used, since it would double the package's start-up time.
-"""
+import base64
+import contextlib
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-import hashlib
-import math
-from collections.abc import Sequence
-from typing import Any, cast
-
-from Cryptodome.Util.asn1 import DerBitString, DerObjectId, DerSequence
-
-from . import _pem
+from . import _der, _pem, _structures
 from ._bytes import BytesLike, text_as_bytes
 from ._errors import InvalidKey, InvalidPassword
-from ._sets import ParameterSet, sets
+from ._pem import Block
+from ._sets import ParameterSet
+from ._structures import X25519_OID, Info
 
 PUBLIC = "PUBLIC KEY"
 PRIVATE = "PRIVATE KEY"
 ENCRYPTED = "ENCRYPTED PRIVATE KEY"
 
-X25519_OID = "1.3.101.110"
+Password = BytesLike | str | None
 
-# Not PBKDF2, whose rounds PKCS8 runs in Python. OpenSSL allows scrypt 32 MiB; this takes 16.
-_ENCRYPTION = "scryptAndAES256-CBC"
-_SCRYPT = {"iteration_count": 1 << 14, "block_size": 8, "parallelization": 5, "salt_size": 16}
-_SCRYPT_OID = "1.3.6.1.4.1.11591.4.11"
-_SCRYPT_LIMIT = 1 << 23  # of N r p; the memory is 128 N r bytes
-
-# What the DER reader raises on a structure of another shape.
-_MALFORMED = (ValueError, TypeError, IndexError, OverflowError)
+X25519_BYTES = 32
+# RFC 8410 puts an X25519 secret into one more OCTET STRING.
+_X25519_SECRET_HEADER = bytes([0x04, X25519_BYTES])
 
 
-def _arc(text: str) -> int:
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4], "big") >> 1
+class Stored(NamedTuple):
+    """A file's key, not yet checked. public is the publicKey field of PKCS #8 version 2."""
+
+    set: ParameterSet
+    hybrid: bool
+    contents: bytes
+    public: bytes | None = None
+    two_blocks: bool = False
+
+    def expect(self, *, hybrid: bool) -> "Stored":
+        if self.hybrid and not hybrid:
+            what = "a two-block hybrid key (2 keys)" if self.two_blocks else "a hybrid key"
+            raise InvalidKey(f"{what} where a plain one belongs")
+        if hybrid and not self.hybrid:
+            raise InvalidKey(
+                "a plain key where a hybrid belongs, which is one X25519 key and one foreshore key"
+            )
+        return self
+
+    def check_public(self, contents: bytes) -> None:
+        if self.public not in (None, contents):
+            raise InvalidKey("the file is damaged: it states two different public keys")
 
 
-_SET_OID_PREFIX = f"1.3.9999.{_arc('foreshore')}.1."
+class Description(NamedTuple):
+    """What a file shows without its password. keys counts the distinct keys of its role."""
+
+    private: bool
+    encrypted: bool
+    set: ParameterSet | None
+    hybrid: bool | None
+    two_blocks: bool
+    keys: int
 
 
-def oid(set: ParameterSet) -> str:
-    return f"{_SET_OID_PREFIX}{_arc(set.name)}"
+def public_der(set: ParameterSet, contents: bytes, *, hybrid: bool) -> bytes:
+    return _structures.encode_public(_structures.oid(set, hybrid=hybrid), contents)
 
 
-_SETS_BY_OID = {oid(set): set for set in sets()}
+def private_der(set: ParameterSet, contents: bytes, password: Password, *, hybrid: bool) -> bytes:
+    der = _structures.encode_private(_structures.oid(set, hybrid=hybrid), contents)
+    if password is None:
+        return der
+    if not password:
+        raise ValueError("the password is empty")
+    from . import _encryption
+
+    return _encryption.encrypt(der, text_as_bytes(password))
 
 
-def only_key(keys: Sequence[tuple[str, bytes]]) -> tuple[ParameterSet, bytes]:
-    """The set and contents of a file's one key."""
-    if len(keys) != 1:
-        raise InvalidKey(f"{len(keys)} keys where one belongs")
-    algorithm, contents = keys[0]
-    if algorithm in _SETS_BY_OID:
-        return _SETS_BY_OID[algorithm], contents
-    if algorithm.startswith(_SET_OID_PREFIX):
-        raise InvalidKey(f"a key of a set that this build lacks (OID {algorithm[:64]})")
-    raise InvalidKey(f"not a foreshore key (OID {algorithm[:64]})")
+def _label(der: bytes) -> str:
+    if _structures.is_public(der):
+        return PUBLIC
+    return ENCRYPTED if _structures.is_encrypted(der) else PRIVATE
 
 
-def _blocks(data: BytesLike | str, labels: Sequence[str]) -> list[tuple[str, bytes]]:
-    blocks = _pem.decode(data)
-    wanted = [block for block in blocks if block[0] in labels]
-    if wanted:
+def armour(der: bytes) -> bytes:
+    return _pem.encode(_label(der), der)
+
+
+def _blocks(data: BytesLike | str) -> list[Block]:
+    """At least one. A DER file counts as one block."""
+    data = text_as_bytes(data)
+    if len(data) > _pem.MAX_FILE_BYTES:
+        raise InvalidKey(_pem.TOO_LARGE)
+    if _der.is_sequence(data):
+        return [Block(_label(data), base64.b64encode(data), whole=True)]
+    if blocks := _pem.blocks(data):
+        return blocks
+    if data[:1] == b"\x30" and not data.isascii():
+        raise InvalidKey("the DER is cut short or damaged")
+    raise InvalidKey("no PEM key or DER key in the file" if data.strip() else "the file is empty")
+
+
+def _with_label(blocks: Sequence[Block], *labels: str) -> list[Block]:
+    if wanted := [block for block in blocks if block.label in labels]:
         return wanted
-    label = blocks[0][0]
+    label = blocks[0].label
     if label == PUBLIC:
         raise InvalidKey("a public key where a private (secret) one belongs")
     if label in (PRIVATE, ENCRYPTED):
@@ -70,104 +108,81 @@ def _blocks(data: BytesLike | str, labels: Sequence[str]) -> list[tuple[str, byt
     raise InvalidKey(f"not a foreshore key (PEM label {label})")
 
 
-def _members(der: bytes) -> list[Any]:
-    """A SEQUENCE's integers as int, and its other members as DER."""
-    return list(cast(Any, DerSequence().decode(der)))
+def _choose(blocks: Sequence[Block], decode: Callable[[bytes], Info], header: bytes) -> Stored:
+    """The first key, or the first two if they are a hybrid's, whose X25519 key follows header."""
+    first = decode(blocks[0].der())
+    if len(blocks) > 1 and first.oid == X25519_OID:
+        second = decode(blocks[1].der())
+        if second.is_plain():
+            return _join(first, second, header)
+    elif len(blocks) > 1 and first.is_plain():
+        second = first
+        # Beside a whole key, a second block that cannot be read is just other text.
+        with contextlib.suppress(InvalidKey):
+            second = decode(blocks[1].der())
+        if second.oid == X25519_OID:
+            return _join(second, first, header)
+    return Stored(*first.kind(), first.contents, first.public)
 
 
-def _encode_public(algorithm: str, contents: bytes) -> bytes:
-    return DerSequence([DerSequence([DerObjectId(algorithm)]), DerBitString(contents)]).encode()
+def _join(x25519: Info, plain: Info, header: bytes) -> Stored:
+    key = x25519.contents[len(header) :]
+    if not x25519.contents.startswith(header) or len(key) != X25519_BYTES:
+        raise InvalidKey("the file is damaged: its X25519 key is malformed")
+    return Stored(plain.kind()[0], True, key + plain.contents, two_blocks=True)
 
 
-def write_public(algorithm: str, contents: bytes) -> bytes:
-    return _pem.encode(PUBLIC, _encode_public(algorithm, contents))
+def read_public(data: BytesLike | str) -> Stored:
+    return _choose(_with_label(_blocks(data), PUBLIC), _structures.decode_public, b"")
 
 
-def _decode_public(der: bytes) -> tuple[str, bytes]:
-    try:
-        identifier, bits = _members(der)
-        algorithm = DerObjectId().decode(_members(identifier)[0]).value
-        contents = DerBitString().decode(bits).value
-    except _MALFORMED:
-        raise InvalidKey("the file is damaged: it holds no SubjectPublicKeyInfo") from None
-    # Our keys have one encoding: no parameters and no unused bits.
-    if algorithm in _SETS_BY_OID and der != _encode_public(algorithm, contents):
-        raise InvalidKey("the file is damaged: its key is not in the standard encoding")
-    return algorithm, contents
+def _open(der: bytes, password: Password) -> Info:
+    if not _structures.is_encrypted(der):
+        return _structures.decode_private(der)
+    from . import _encryption
 
-
-def read_public(data: BytesLike | str) -> list[tuple[str, bytes]]:
-    return [_decode_public(der) for _, der in _blocks(data, [PUBLIC])]
-
-
-def write_private(algorithm: str, contents: bytes, password: BytesLike | str | None) -> bytes:
-    from Cryptodome.IO import PKCS8
-
-    if password is None:
-        return _pem.encode(PRIVATE, PKCS8.wrap(contents, algorithm, key_params=None))
-    if not password:
-        raise ValueError("the password is empty")
-    der = PKCS8.wrap(
-        contents,
-        algorithm,
-        text_as_bytes(password),
-        _ENCRYPTION,
-        cast(Any, _SCRYPT),
-        key_params=None,
-    )
-    return _pem.encode(ENCRYPTED, der)
-
-
-def _decode_private(der: bytes) -> tuple[str, bytes]:
-    from Cryptodome.IO import PKCS8
-
-    try:
-        algorithm, contents, _ = PKCS8.unwrap(der)
-        version, identifier = _members(der)[:2]
-    except _MALFORMED:
-        raise InvalidKey("the file is damaged: it holds no PrivateKeyInfo") from None
-    standard = (0, DerSequence([DerObjectId(algorithm)]).encode())
-    if algorithm in _SETS_BY_OID and (version, identifier) != standard:
-        raise InvalidKey("the file is damaged: its key is not in the standard encoding")
-    return algorithm, contents
-
-
-def _scrypt_work(der: bytes) -> int:
-    """N r p, or 0 if the file does not use scrypt."""
-    try:
-        scheme = _members(_members(der)[0])
-        function, parameters = _members(_members(scheme[1])[0])
-        if DerObjectId().decode(function).value != _SCRYPT_OID:
-            return 0
-        return math.prod(map(abs, _members(parameters)[1:4]))
-    except _MALFORMED:
-        return 0
-
-
-def _decrypt_private(der: bytes, password: BytesLike | str | None) -> tuple[str, bytes]:
-    from Cryptodome.IO import PKCS8
-
+    scheme = _encryption.scheme_of(der)
     if password is None:
         raise InvalidPassword("the key is encrypted and needs a password")
-    if _scrypt_work(der) > _SCRYPT_LIMIT:
-        raise InvalidKey("the file asks for too much of scrypt: N r p is over 2^23")
-    password = text_as_bytes(password)
+    key = scheme.derive(text_as_bytes(password))
     try:
-        algorithm, contents, _ = PKCS8.unwrap(der, password)
-    except _MALFORMED as error:
-        # The library has one exception for every cause, and tells them apart only in words.
-        if "too high" in str(error):
-            raise InvalidKey("the file asks for over 50 million rounds of hashing") from None
-        if "Unsupported" in str(error):
-            raise InvalidKey("the key's encryption is not supported; use AES-256") from None
+        return _structures.decode_private(scheme.decrypt(key), was_encrypted=True)
+    except ValueError:
         raise InvalidPassword("wrong password, or the file is damaged") from None
-    return algorithm, contents
 
 
-def read_private(
-    data: BytesLike | str, password: BytesLike | str | None
-) -> list[tuple[str, bytes]]:
-    return [
-        _decrypt_private(der, password) if label == ENCRYPTED else _decode_private(der)
-        for label, der in _blocks(data, [PRIVATE, ENCRYPTED])
-    ]
+def _is_encrypted(block: Block) -> bool:
+    try:
+        return _structures.is_encrypted(block.der())
+    except InvalidKey:
+        return False
+
+
+def read_private(data: BytesLike | str, password: Password) -> Stored:
+    blocks = _with_label(_blocks(data), PRIVATE, ENCRYPTED)
+    if _is_encrypted(blocks[0]) and sum(map(_is_encrypted, blocks)) > 2:
+        raise InvalidKey("the file holds more than the limit of 2 encrypted keys")
+    return _choose(blocks, lambda der: _open(der, password), _X25519_SECRET_HEADER)
+
+
+def describe(data: BytesLike | str) -> Description:
+    """The private key if there is one, else the public key. Runs no group action."""
+    blocks = _blocks(data)
+    private = [block for block in blocks if block.label in (PRIVATE, ENCRYPTED)]
+    keys = len(private or _with_label(blocks, PUBLIC))
+    if private and _is_encrypted(private[0]):
+        return Description(True, True, None, None, False, keys)
+    stored = read_private(data, None) if private else read_public(data)
+    return Description(bool(private), False, stored.set, stored.hybrid, stored.two_blocks, keys)
+
+
+def only_public_keys(data: bytes) -> bool:
+    """Whether the file holds our public keys and nothing else, so that no secret goes with it."""
+    try:
+        read_public(data)
+        blocks = _blocks(data)
+        if not all(b.label == PUBLIC and _structures.is_public(b.der()) for b in blocks):
+            return False
+    except InvalidKey:
+        return False
+    return _der.is_sequence(data) or not _pem.has_other_text(data)

@@ -33,8 +33,11 @@ class PublicKey:
 
     @classmethod
     def from_pem(cls, data: BytesLike | str) -> PublicKey:
-        """Reads and validates a public key file. Raises InvalidKey."""
-        return cls.from_public_bytes(*_keyfile.only_key(_keyfile.read_public(data)))
+        """Reads and validates a public key file, PEM or DER. Raises InvalidKey."""
+        stored = _keyfile.read_public(data).expect(hybrid=False)
+        return cls.from_public_bytes(stored.set, stored.contents)
+
+    from_der = from_pem
 
     @property
     def set(self) -> ParameterSet:
@@ -45,9 +48,13 @@ class PublicKey:
         """The key as the C library and the schemes' authors store it."""
         return self._bytes
 
+    def to_der(self) -> bytes:
+        """The key as a SubjectPublicKeyInfo."""
+        return _keyfile.public_der(self._set, self._bytes, hybrid=False)
+
     def to_pem(self) -> bytes:
-        """The key as a SubjectPublicKeyInfo file."""
-        return _keyfile.write_public(_keyfile.oid(self._set), self._bytes)
+        """to_der() as text."""
+        return _keyfile.armour(self.to_der())
 
     def encapsulate(self) -> tuple[bytes, bytes]:
         """The KEM: a fresh (shared secret, ciphertext) for the owner of this key."""
@@ -84,13 +91,14 @@ class PublicKey:
 class PrivateKey:
     """A secret key. Make one with generate(), from_seed(), from_private_bytes() or from_pem()."""
 
-    __slots__ = ("_public", "_secret", "_set", "_stored_public")
+    __slots__ = ("_halves_differ", "_public", "_secret", "_set", "_stored_public")
 
     def __init__(self, *, _set: ParameterSet, _secret: _native.Secret) -> None:
         self._set = _set
         self._secret = _secret
         self._public: PublicKey | None = None
         self._stored_public: bytes | None = None
+        self._halves_differ = False
 
     @classmethod
     def generate(cls, set: str | ParameterSet = DEFAULT_SET) -> PrivateKey:
@@ -117,15 +125,18 @@ class PrivateKey:
 
     @classmethod
     def from_pem(cls, data: BytesLike | str, password: BytesLike | str | None = None) -> PrivateKey:
-        """Reads a private key file. Raises InvalidKey, or its subclass InvalidPassword."""
-        return cls._from_file(*_keyfile.only_key(_keyfile.read_private(data, password)))
+        """Reads a private key file, PEM or DER. Raises InvalidKey or InvalidPassword."""
+        return cls._from_file(_keyfile.read_private(data, password).expect(hybrid=False))
+
+    from_der = from_pem
 
     @classmethod
-    def _from_file(cls, set: ParameterSet, contents: bytes) -> PrivateKey:
-        split = set.secret_key_bytes
-        sized(contents, split + set.public_key_bytes, f"the key pair in a {set} file")
-        key = cls.from_private_bytes(set, contents[:split])
-        key._stored_public = contents[split:]
+    def _from_file(cls, stored: _keyfile.Stored) -> PrivateKey:
+        set, split = stored.set, stored.set.secret_key_bytes
+        pair = sized(stored.contents, split + set.public_key_bytes, f"the key pair in a {set} file")
+        stored.check_public(pair[split:])
+        key = cls.from_private_bytes(set, pair[:split])
+        key._stored_public = pair[split:]
         return key
 
     @property
@@ -134,10 +145,13 @@ class PrivateKey:
         return self._set
 
     def public_key(self) -> PublicKey:
-        """Computed once. Raises InvalidKey if the key came from a file that states another."""
+        """Computed once; or the file's, checked once. Raises InvalidKey if that is another's."""
         if self._public is None:
-            public = _native.public_key(context_for(self._set), self._secret)
-            if self._stored_public not in (None, public):
+            context, public = context_for(self._set), self._stored_public
+            if public is None:
+                public = _native.public_key(context, self._secret)
+            elif self._halves_differ or not _native.is_keypair(context, public, self._secret):
+                self._halves_differ = True
                 raise InvalidKey("the file is damaged: its secret and public halves do not match")
             self._public = PublicKey(_set=self._set, _bytes=public)
         return self._public
@@ -146,10 +160,14 @@ class PrivateKey:
         """The secret exponents, one signed byte each."""
         return _native.secret_bytes(self._secret)
 
-    def to_pem(self, password: BytesLike | str | None = None) -> bytes:
-        """The key as a PKCS #8 file, encrypted if there is a password."""
+    def to_der(self, password: BytesLike | str | None = None) -> bytes:
+        """The key as PKCS #8, encrypted if there is a password."""
         contents = self.private_bytes_raw() + self.public_key().public_bytes_raw()
-        return _keyfile.write_private(_keyfile.oid(self._set), contents, password)
+        return _keyfile.private_der(self._set, contents, password, hybrid=False)
+
+    def to_pem(self, password: BytesLike | str | None = None) -> bytes:
+        """to_der() as text."""
+        return _keyfile.armour(self.to_der(password))
 
     def exchange(self, peer: PublicKey) -> bytes:
         """The 32-byte secret shared with the owner of peer."""

@@ -1,20 +1,34 @@
-"""PEM armour, as mail and editors leave it."""
+"""PEM armour, as mail, editors and configuration files leave it."""
 
 import base64
 import binascii
 import re
+from typing import NamedTuple
 
-from ._bytes import BytesLike, text_as_bytes
 from ._errors import InvalidKey
 
-MAX_FILE_BYTES = 64 * 1024
-TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES // 1024} KiB"
+MAX_FILE_BYTES = 1 << 20
+TOO_LARGE = f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB"
 
-_HEADER = re.compile(rb"-----BEGIN ([A-Z0-9 ]{1,32} KEY)-----")
 # A mail signed with OpenPGP has "- " before each line that starts with a dash.
-_BLOCK = re.compile(_HEADER.pattern + rb"([^-]*)(?:- )?-----END \1-----")
-# White space, a mail reader's quotation marks, and no-break spaces in UTF-8 or Latin-1.
-_FILLER = b" \t\r\n\v\f>\xc2\xa0"
+_BLOCK = re.compile(rb"-----BEGIN ([A-Z0-9 ]{1,32} KEY)-----([^-]*)((?:- )?-----END \1-----)?")
+_BYTE_ORDER_MARK = re.compile(rb"\A(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)")
+# White space, quotation marks of mail, JSON's backslash, and no-break spaces in UTF-8 or Latin-1.
+_FILLER = b" \t\r\n\v\f>\\\xc2\xa0"
+
+
+class Block(NamedTuple):
+    label: str
+    body: bytes
+    whole: bool
+
+    def der(self) -> bytes:
+        if not self.whole:
+            raise InvalidKey("the PEM block is cut short or damaged")
+        try:
+            return base64.b64decode(self.body + b"=" * (-len(self.body) % 4), validate=True)
+        except binascii.Error:
+            raise InvalidKey("the PEM block is damaged: it is not base64") from None
 
 
 def encode(label: str, der: bytes) -> bytes:
@@ -25,22 +39,24 @@ def encode(label: str, der: bytes) -> bytes:
     )
 
 
-def decode(data: BytesLike | str) -> list[tuple[str, bytes]]:
-    """The label and DER of each distinct key: at least one. Other text is ignored."""
-    data = text_as_bytes(data)
-    if len(data) > MAX_FILE_BYTES:
-        raise InvalidKey(TOO_LARGE)
+def _text(data: bytes) -> bytes:
     # PEM is ASCII, so without its zero bytes the UTF-16 of a PowerShell redirection is too.
-    data = data.replace(b"\0", b"")
-    try:
-        blocks = [
-            (label.decode(), base64.b64decode(body.translate(None, _FILLER), validate=True))
-            for label, body in _BLOCK.findall(data)
-        ]
-    except binascii.Error:
-        raise InvalidKey("the PEM block is damaged: it is not base64") from None
-    if len(blocks) != len(_HEADER.findall(data)):
-        raise InvalidKey("the PEM block is cut short or damaged")
-    if not blocks:
-        raise InvalidKey("no PEM key in the file" if data.strip() else "the file is empty")
-    return list(dict.fromkeys(blocks))
+    return _BYTE_ORDER_MARK.sub(b"", data).replace(b"\0", b"")
+
+
+def blocks(data: bytes) -> list[Block]:
+    """The distinct key blocks. Those that start a line come first: OpenSSL sees no others."""
+    text = b"\n" + _text(data)
+    matches = sorted(
+        _BLOCK.finditer(text), key=lambda match: text[match.start() - 1] not in b"\r\n"
+    )
+    found = (Block(match[1].decode(), _base64_in(match[2]), bool(match[3])) for match in matches)
+    return list(dict.fromkeys(block for block in found if block.body or block.whole))
+
+
+def _base64_in(body: bytes) -> bytes:
+    return body.replace(rb"\r", b"").replace(rb"\n", b"").translate(None, _FILLER).rstrip(b"=")
+
+
+def has_other_text(data: bytes) -> bool:
+    return bool(_BLOCK.sub(b"", _text(data)).strip())

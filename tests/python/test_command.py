@@ -52,7 +52,7 @@ def test_password_files():
         ("pubkey new\nline", r"new\nline: No such file"),
         ("pubkey .", ".: Is a directory"),
         ("pubkey -", "standard input: the file is empty"),
-        ("validate /dev/zero", "/dev/zero: larger than the limit of 64 KiB"),
+        ("validate /dev/zero", "/dev/zero: larger than the limit of 1 MiB"),
         ("genkey -o c.key --password-file /dev/zero", "/dev/zero: larger than"),
         ("genkey -o c.key --password-file -", "standard input: no password"),
         ("genkey -o c.key --encrypt", "c.key: a password is needed"),

@@ -2,6 +2,7 @@ import hashlib
 import pickle
 
 import pytest
+from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key, load_pem_public_key
 from foreshore import HybridPrivateKey, HybridPublicKey, InvalidKey, InvalidPassword, PrivateKey
@@ -44,20 +45,31 @@ def test_round_trips():
 
 def test_a_password_covers_both_halves():
     pem = hybrid(1).to_pem("sesame")
-    assert pem.count(b"BEGIN ENCRYPTED PRIVATE KEY") == pem.count(b"BEGIN") == 2
+    assert pem.count(b"BEGIN ENCRYPTED PRIVATE KEY") == pem.count(b"BEGIN") == 1
     assert HybridPrivateKey.from_pem(pem, "sesame").public_key() == hybrid(1).public_key()
     with pytest.raises(InvalidPassword):
         HybridPrivateKey.from_pem(pem)
 
 
-def test_the_first_block_is_a_standard_x25519_key():
+def test_other_software_cannot_read_one_half():
     key = hybrid(1)
-    assert load_pem_private_key(key.to_pem(), None).public_key() == classical(1).public_key()
-    assert load_pem_public_key(key.public_key().to_pem()) == classical(1).public_key()
+    with pytest.raises((UnsupportedAlgorithm, ValueError)):
+        load_pem_private_key(key.to_pem(), None)
+    with pytest.raises((UnsupportedAlgorithm, ValueError)):
+        load_pem_public_key(key.public_key().to_pem())
+
+
+def test_a_wiped_half_is_refused(alice):
+    raw = hybrid(1).private_bytes_raw()
+    for wiped in (bytes(32) + raw[32:], raw[:32] + bytes(74)):
+        with pytest.raises(InvalidKey, match="all zeros"):
+            HybridPrivateKey.from_private_bytes(CHEAP, wiped)
+    with pytest.raises(InvalidKey, match="all zeros"):
+        HybridPrivateKey(alice, classical(0))
 
 
 def test_no_half_is_silently_dropped(alice):
-    with pytest.raises(InvalidKey, match="2 keys"):
+    with pytest.raises(InvalidKey, match="a hybrid key where a plain one belongs"):
         PrivateKey.from_pem(hybrid(1).to_pem())
     with pytest.raises(InvalidKey, match="one X25519 key and one foreshore key"):
         HybridPrivateKey.from_pem(alice.to_pem())

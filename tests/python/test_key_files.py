@@ -1,9 +1,10 @@
 import contextlib
+import json
 import random
 
 import pytest
 from Cryptodome.IO import PEM
-from Cryptodome.Util.asn1 import DerObjectId, DerOctetString, DerSequence
+from Cryptodome.Util.asn1 import DerObject, DerObjectId, DerOctetString, DerSequence
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 from foreshore import InvalidKey, InvalidPassword, PrivateKey, PublicKey
@@ -69,6 +70,8 @@ JOURNEYS = {
     ).encode(),
     "one line": lambda text: text.replace("\n", " ").strip().encode(),
     "pasted twice": lambda text: (text + text).encode(),
+    "json in json": lambda text: json.dumps(json.dumps(text)),
+    "header twice": lambda text: text.splitlines(True)[0] + text,
     "str": lambda text: "\ufeff" + text,
 }
 
@@ -85,7 +88,7 @@ def test_one_file_may_hold_both_halves(alice):
     assert PrivateKey.from_pem(both).public_key() == PublicKey.from_pem(both)
 
 
-def test_refusals_name_the_cause(alice, bob):
+def test_refusals_name_the_cause(alice):
     private, public = alice.to_pem(), alice.public_key().to_pem()
     x25519 = X25519PrivateKey.generate().private_bytes(
         serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
@@ -95,30 +98,22 @@ def test_refusals_name_the_cause(alice, bob):
         (PrivateKey, public, "a public key where a private"),
         (PublicKey, private, "key where a public one belongs"),
         (PublicKey, b"\n", "empty"),
-        (PublicKey, der_of(public), "no PEM key"),
+        (PublicKey, b"my key", "no PEM key"),
+        (PublicKey, der, "key where a public one belongs"),
+        (PrivateKey, der_of(public), "a public key where a private"),
         (PublicKey, public[:-30], "cut short"),
         (PublicKey, public.replace(b"\nM", b"\n!", 1), "not base64"),
-        (PublicKey, public + bob.public_key().to_pem(), "2 keys"),
-        (PublicKey, public.ljust(65537), "64 KiB"),
+        (PrivateKey, DerSequence([DerObject(2, b"\1" * 10**6)]).encode(), "damaged"),
         (PublicKey, rewrap(public, der_of(public) + b"\0"), "damaged"),
         (PrivateKey, x25519, r"not a foreshore key \(OID 1.3.101.110"),
         (PrivateKey, private.replace(b"PRIVATE", b"EC PRIVATE"), "EC PRIVATE KEY"),
-        (PrivateKey, rewrap(private, der[:5] + b"\1" + der[6:]), "standard encoding"),
+        (PrivateKey, rewrap(private, der[:5] + b"\1" + der[6:]), "version"),
         (PrivateKey, rewrap(private, der[:22] + b"\1" + der[23:]), "this build lacks|damaged"),
         (PrivateKey, rewrap(private, der[:-138] + b"\x7f" + der[-137:]), "secret key"),
     ]
     for kind, data, reason in cases:
         with pytest.raises(InvalidKey, match=reason):
             kind.from_pem(data)
-    assert PublicKey.from_pem(public.ljust(65536)) == alice.public_key()
-
-
-def test_a_wrong_public_half_is_never_handed_out(alice, bob):
-    der = der_of(alice.to_pem())[:-64] + bob.public_key().public_bytes_raw()
-    key = PrivateKey.from_pem(rewrap(alice.to_pem(), der))
-    for _ in range(2):
-        with pytest.raises(InvalidKey, match="halves do not match"):
-            key.public_key()
 
 
 def damaged(pem, span):

@@ -55,6 +55,7 @@ def test_secrets_stay_hidden(alice):
     [
         (PrivateKey.from_seed, bytes(31), "a seed has 32 bytes, not 31"),
         (PrivateKey.from_private_bytes, bytes(75), "has 74 bytes, not 75"),
+        (PrivateKey.from_private_bytes, bytes(74), "secret key.*all zeros"),
         (PrivateKey.from_private_bytes, b"\x7f" * 74, "secret key.*key space"),
         (PublicKey.from_public_bytes, b"", "has 64 bytes, not 0"),
         (PublicKey.from_public_bytes, bytes(64), "starting curve"),
