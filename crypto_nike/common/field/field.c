@@ -131,6 +131,8 @@ INTERNAL void field_open(field *f, const field_shape *shape, arena *memory, cons
         field_set_offset(f);
     }
     field_set_fold(f);
+    if (shape->prepare)
+        shape->prepare(f);
 
     f->zero = arena_take_zeroed(memory, shape->stride * sizeof(limb));
     f->one = field_new_raw_power(f, r_bits);
@@ -205,6 +207,8 @@ INTERNAL void fp_from_word(field *f, fp r, uint64_t word)
 
 INTERNAL ct_mask fp_is_zero(field *f, fp_in a)
 {
+    if (f->op.is_zero)
+        return f->op.is_zero(f, a);
     if (f->shape.packed) {
         limb any = 0;
         for (size_t i = 0; i < f->shape.stride; i++)

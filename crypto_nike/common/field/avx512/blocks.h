@@ -1,11 +1,15 @@
 /* Building blocks on 52-bit limbs laid across the lanes. Sizes count vectors, and are constants
- * once inlined. A column takes 4095 half-products before it overflows. */
+ * once inlined. A column takes 4095 half-products before it overflows.
+ *
+ * With `ways` = 2, the even lanes hold one integer and the odd lanes another. */
 #ifndef FORESHORE_FIELD_AVX512_BLOCKS_H
 #define FORESHORE_FIELD_AVX512_BLOCKS_H
 
 #include "vector.h"
 
-/* Two sets of accumulators for a block this wide, and one factor, fill the 32 registers. */
+/* The 32 registers hold one factor and one set of sums at IFMA_MAX_SIZE, and two sets at
+ * IFMA_MAX_BLOCK. */
+#define IFMA_MAX_SIZE 10
 #define IFMA_MAX_BLOCK 6
 
 /* ---- Carries ---- */
@@ -20,17 +24,29 @@ IFMA_INLINE ifma_carry ifma_carry_start(void)
     return (ifma_carry){v8_zero(), 0};
 }
 
-/* Exact digits of the next vector of columns. After one shift and add, a lane carries 1 if it is
- * above the mask, and passes a carry on if it equals it: an integer addition resolves that. */
-IFMA_INLINE v8 ifma_carry_next(ifma_carry *carry, v8 columns)
+/* Exact digits of the next vector of columns below 2X - 1. A lane carries 1 if it is above the
+ * mask, and passes a carry on if it equals it: an integer addition resolves that. */
+IFMA_INLINE v8 ifma_ripple(ifma_carry *carry, v8 x)
 {
-    const v8 mask = v8_splat(IFMA_MASK), high = v8_carries(columns);
-    const v8 x = v8_add(v8_digits(columns), v8_window(carry->high, high, 7));
+    const v8 mask = v8_splat(IFMA_MASK);
     const unsigned passes = v8_equal(x, mask),
                    ripple = 2 * v8_greater(x, mask) + passes + carry->bit;
-    carry->high = high;
     carry->bit = ripple >> 8;
     return v8_digits(v8_sub_where(ripple ^ passes, x, mask));
+}
+
+/* Moves each carry up one column, which leaves columns below X + 2^12. */
+IFMA_INLINE v8 ifma_carry_once(ifma_carry *carry, v8 columns, size_t ways)
+{
+    const v8 below = carry->high;
+    carry->high = v8_carries(columns);
+    return v8_add(v8_digits(columns), v8_window(below, carry->high, 8 - ways));
+}
+
+/* Exact digits of the next vector of any columns. */
+IFMA_INLINE v8 ifma_carry_next(ifma_carry *carry, v8 columns)
+{
+    return ifma_ripple(carry, ifma_carry_once(carry, columns, 1));
 }
 
 /* What is left to carry, in lane 0. */
@@ -40,23 +56,13 @@ IFMA_INLINE v8 ifma_carry_rest(const ifma_carry *carry)
     return v8_sub_where(carry->bit, rest, v8_splat(CT_TRUE));
 }
 
-/* Stores the digits of `count` vectors of columns, and returns the carry out of them. */
-IFMA_INLINE v8 ifma_store_digits(limb *r, const v8 *columns, size_t count)
-{
-    ifma_carry carry = ifma_carry_start();
-    UNROLL
-    for (size_t k = 0; k < count; k++)
-        v8_store(r + 8 * k, ifma_carry_next(&carry, columns[k]));
-    return ifma_carry_rest(&carry);
-}
-
 /* One vector of a sum and of a difference; either output may be NULL. */
 IFMA_INLINE void ifma_add_sub_vector(const limb *offset, fp sum, fp difference, fp_in a, fp_in b,
                                      size_t at, ifma_carry carries[2])
 {
     const v8 x = v8_load(a + at), y = v8_load(b + at);
     if (sum)
-        v8_store(sum + at, ifma_carry_next(&carries[0], v8_add(x, y)));
+        v8_store(sum + at, ifma_ripple(&carries[0], v8_add(x, y)));
     if (difference) {
         const v8 columns = v8_sub(v8_add(x, v8_load(offset + at)), y);
         v8_store(difference + at, ifma_carry_next(&carries[1], columns));
@@ -72,101 +78,168 @@ IFMA_INLINE void ifma_clear(v8 *t, size_t count)
         t[k] = v8_zero();
 }
 
-/* t = t X + low. */
-IFMA_INLINE void ifma_horner_step(v8 *t, const v8 *low, size_t count)
+/* Limb i of each integer, in all of its lanes. */
+IFMA_INLINE v8 ifma_splat_limb(const limb *a, size_t i, size_t ways)
 {
-    t[count - 1] = v8_window(t[count - 2], t[count - 1], 7);
-    UNROLL
-    for (size_t k = count - 2; k > 0; k--)
-        t[k] = v8_add(v8_window(t[k - 1], t[k], 7), low[k]);
-    t[0] = v8_add(v8_window(v8_zero(), t[0], 7), low[0]);
+    return ways == 1 ? v8_splat(a[i]) : v8_splat_two(a + 2 * i);
 }
 
-/* The columns of a b. The limbs of b that share a lane meet a at whole-vector offsets, so no
- * multiplier is wasted on padding; Horner's rule over the lanes does the shifting. */
-IFMA_INLINE void ifma_product(v8 *t, const limb *a, size_t a_size, const limb *b, size_t b_size)
+/* t = t X, for a t whose top column is 0. */
+IFMA_INLINE void ifma_shift_up(v8 *t, size_t count, size_t ways)
 {
-    v8 x[IFMA_MAX_BLOCK], low[2 * IFMA_MAX_BLOCK];
+    v8 below = t[count - 1];
     UNROLL
-    for (size_t k = 0; k < a_size; k++)
-        x[k] = v8_load(a + 8 * k);
-    ifma_clear(t, a_size + b_size);
-    NO_UNROLL
-    for (size_t lane = 8; lane--;) {
-        ifma_clear(low, a_size + b_size - 1);
-        UNROLL
-        for (size_t q = 0; q < b_size; q++) {
-            const v8 y = v8_splat(b[8 * q + lane]);
-            UNROLL
-            for (size_t k = 0; k < a_size; k++) {
-                t[k + q] = v8_mac_high(t[k + q], x[k], y);
-                low[k + q] = v8_mac_low(low[k + q], x[k], y);
-            }
-        }
-        ifma_horner_step(t, low, a_size + b_size);
+    for (size_t k = 0; k < count; k++) {
+        const v8 x = t[k];
+        t[k] = v8_window(below, x, 8 - ways);
+        below = x;
     }
 }
 
-/* The columns of a^2: each vector times itself, and times twice the vectors above it. */
-IFMA_INLINE void ifma_square(v8 *t, const limb *a, size_t size)
+/* Whether so many products meet in vector k of a step below that their latency, 4 cycles for
+ * each half, would outlast the step, at 2 instructions a cycle. */
+INLINE bool ifma_is_crowded(size_t k, size_t a_size, size_t b_size, bool square)
+{
+    const size_t count = a_size + b_size,
+                 pairs = square ? a_size * (a_size + 1) / 2 : a_size * b_size;
+    const size_t meet = size_min(size_min(k + 1, count - 1 - k), size_min(a_size, b_size));
+    return 8 * (square ? (meet + 1) / 2 : meet) + 4 > pairs + count / 2;
+}
+
+IFMA_INLINE void ifma_load(v8 *x, const limb *a, size_t size)
+{
+    UNROLL
+    for (size_t k = 0; k < size; k++)
+        x[k] = v8_load(a + 8 * k);
+}
+
+/* The columns of a b[0]. The limbs of b that share a lane meet a at whole-vector offsets, so no
+ * multiplier is wasted on padding; Horner's rule over the lanes does the shifting. High halves
+ * join before a shift, and low halves after it.
+ *
+ * In a square, vector k of a meets only the vectors q >= k, of b[min(q - k, 2)]. */
+IFMA_INLINE void ifma_horner(v8 *t, const limb *a, size_t a_size, const limb *const *b,
+                             size_t b_size, bool square, size_t ways)
+{
+    const size_t count = a_size + b_size;
+    v8 x[IFMA_MAX_SIZE];
+    ifma_load(x, a, a_size);
+    ifma_clear(t, count);
+    NO_UNROLL
+    for (size_t lane = 8 / ways; lane--;) {
+        v8 aside[2 * IFMA_MAX_SIZE];
+        ifma_clear(aside, count);
+        UNROLL
+        for (int low = 0; low < 2; low++) {
+            if (a_size > IFMA_MAX_BLOCK)
+                v8_fence();
+            UNROLL
+            for (size_t q = 0; q < b_size; q++) {
+                UNROLL
+                for (size_t k = 0; k < a_size; k++) {
+                    const limb *factor = b[square && k < q ? size_min(q - k, 2) : 0];
+                    const v8 y = ifma_splat_limb(factor + 8 * q, lane, ways);
+                    const bool apart = low && ifma_is_crowded(k + q, a_size, b_size, square);
+                    v8 *sum = (apart ? aside : t) + k + q;
+                    const v8 next = low ? v8_mac_low(*sum, x[k], y) : v8_mac_high(*sum, x[k], y);
+                    /* Clang keeps the sums in registers only if no branch or bound skips this. */
+                    *sum = square && k > q ? *sum : next;
+                }
+            }
+            if (!low)
+                ifma_shift_up(t, count, ways);
+        }
+        UNROLL
+        for (size_t k = 0; k < count; k++)
+            t[k] = v8_add(t[k], aside[k]);
+    }
+}
+
+IFMA_INLINE void ifma_product(v8 *t, const limb *a, size_t a_size, const limb *b, size_t b_size,
+                              size_t ways)
+{
+    ifma_horner(t, a, a_size, &b, b_size, false, ways);
+}
+
+/* The columns of a^2: each vector times itself, and times twice the vectors above it. Unless a is
+ * `full`, its top bit is 0. */
+IFMA_INLINE void ifma_square(v8 *t, const limb *a, size_t size, bool full, size_t ways)
 {
     /* `alone` is each vector doubled; `twice` also takes in the bit from the vector below. */
-    _Alignas(64) limb alone[8 * IFMA_MAX_BLOCK], twice[8 * IFMA_MAX_BLOCK];
-    v8 x[IFMA_MAX_BLOCK], low[2 * IFMA_MAX_BLOCK], bits = v8_zero();
+    _Alignas(64) limb alone[8 * IFMA_MAX_SIZE], twice[8 * IFMA_MAX_SIZE];
+    v8 bits = v8_zero();
     UNROLL
-    for (size_t k = 0; k < size; k++) {
-        x[k] = v8_load(a + 8 * k);
-        const v8 doubled = v8_add(x[k], x[k]), below = bits;
+    for (size_t k = 1; k < size; k++) {
+        const v8 x = v8_load(a + 8 * k), doubled = v8_add(x, x), below = bits;
         bits = v8_carries(doubled);
-        v8_store(alone + 8 * k, v8_add(doubled, v8_window(v8_zero(), bits, 7)));
-        v8_store(twice + 8 * k, v8_add(doubled, v8_window(below, bits, 7)));
+        v8_store(alone + 8 * k, v8_add(doubled, v8_window(v8_zero(), bits, 8 - ways)));
+        if (k > 1)
+            v8_store(twice + 8 * k, v8_add(doubled, v8_window(below, bits, 8 - ways)));
     }
+    ifma_horner(t, a, size, (const limb *const[]){a, alone, twice}, size, true, ways);
+    if (!full)
+        return;
+    /* The bit that doubling pushed out of the top. */
+    const v8 top = v8_sub(v8_zero(), v8_splat_first(v8_window(bits, bits, 8 - ways), ways));
+    UNROLL
+    for (size_t k = 0; k + 1 < size; k++)
+        t[size + k] = v8_add(t[size + k], v8_and(top, v8_load(a + 8 * k)));
+}
+
+/* The columns of a sum of products, whose terms share the shifts of Horner's rule. */
+IFMA_INLINE void ifma_products(v8 *t, const limb *a, ptrdiff_t a_step, const limb *b,
+                               ptrdiff_t b_step, size_t terms, size_t size)
+{
     ifma_clear(t, 2 * size);
     NO_UNROLL
     for (size_t lane = 8; lane--;) {
-        ifma_clear(low, 2 * size - 1);
-        UNROLL
-        for (size_t q = 0; q < size; q++) {
+        v8 x[IFMA_MAX_BLOCK], low[2 * IFMA_MAX_BLOCK];
+        ifma_clear(low, 2 * size);
+        ptrdiff_t i = 0;
+        NO_UNROLL
+        do {
+            ifma_load(x, a + i * a_step, size);
             UNROLL
-            for (size_t k = 0; k <= q; k++) {
-                const v8 y = v8_splat((k == q ? a : k + 1 == q ? alone : twice)[8 * q + lane]);
-                t[k + q] = v8_mac_high(t[k + q], x[k], y);
-                low[k + q] = v8_mac_low(low[k + q], x[k], y);
+            for (size_t q = 0; q < size; q++) {
+                const v8 y = v8_splat((b + i * b_step)[8 * q + lane]);
+                UNROLL
+                for (size_t k = 0; k < size; k++) {
+                    t[k + q] = v8_mac_high(t[k + q], x[k], y);
+                    low[k + q] = v8_mac_low(low[k + q], x[k], y);
+                }
             }
-        }
-        ifma_horner_step(t, low, 2 * size);
+        } while ((size_t)++i < terms);
+        ifma_shift_up(t, 2 * size, 1);
+        UNROLL
+        for (size_t k = 0; k < 2 * size; k++)
+            t[k] = v8_add(t[k], low[k]);
     }
-    /* The bit that doubling pushed out of the top. */
-    const v8 top = v8_sub(v8_zero(), v8_splat_first(v8_window(bits, bits, 7)));
-    UNROLL
-    for (size_t k = 0; k + 1 < size; k++)
-        t[size + k] = v8_add(t[size + k], v8_and(top, x[k]));
 }
 
 /* Adds the columns of a b to low + high, for n limbs that leave their top vector partly empty.
  * Shifted copies of a fit that room, and need no chain of shifts. */
-IFMA_INLINE void ifma_product_short(v8 *low, v8 *high, const limb *a, const limb *b, size_t n)
+IFMA_INLINE void ifma_product_short(v8 *low, v8 *high, const limb *a, const limb *b, size_t n,
+                                    size_t ways)
 {
-    const size_t size = (n + 7) / 8;
+    const size_t size = (n * ways + 7) / 8, width = 8 / ways;
     v8 x[IFMA_MAX_BLOCK + 2];
     x[0] = x[size + 1] = v8_zero();
+    ifma_load(x + 1, a, size);
     UNROLL
-    for (size_t k = 0; k < size; k++)
-        x[k + 1] = v8_load(a + 8 * k);
-    UNROLL
-    for (size_t shift = 0; shift <= 8; shift++) {
+    for (size_t shift = 0; shift <= width; shift++) {
         UNROLL
         for (size_t k = 0; k <= size; k++) {
-            if (8 * k >= n + shift || (shift == 8 && k == 0))
+            if (width * k >= n + shift || (shift == width && k == 0))
                 continue;
-            const v8 shifted = v8_window(x[k], x[k + 1], 8 - shift);
+            const v8 shifted = v8_window(x[k], x[k + 1], 8 - shift * ways);
             UNROLL
             for (size_t q = 0; q < size; q++) {
-                const size_t j = 8 * q + shift;
-                if (shift < 8 && j < n)
-                    low[k + q] = v8_mac_low(low[k + q], shifted, v8_splat(b[j]));
+                const size_t j = width * q + shift;
+                if (shift < width && j < n)
+                    low[k + q] = v8_mac_low(low[k + q], shifted, ifma_splat_limb(b, j, ways));
                 if (shift > 0 && j <= n)
-                    high[k + q] = v8_mac_high(high[k + q], shifted, v8_splat(b[j - 1]));
+                    high[k + q] =
+                        v8_mac_high(high[k + q], shifted, ifma_splat_limb(b, j - 1, ways));
             }
         }
     }
@@ -174,34 +247,30 @@ IFMA_INLINE void ifma_product_short(v8 *low, v8 *high, const limb *a, const limb
 
 /* ---- Reduction by folding ---- */
 
-/* low + high X += the sum of digits[i] times row i. Rows are `stride` words apart. */
-IFMA_INLINE void ifma_fold(v8 *low, v8 *high, size_t size, const limb *digits, const limb *rows,
-                           size_t count, size_t stride)
+/* low + high X += digit times row. */
+IFMA_INLINE void ifma_add_row(v8 *low, v8 *high, v8 digit, const limb *row, size_t size)
 {
-    UNROLL_TWICE
-    for (size_t i = 0; i < count; i++, rows += stride) {
-        const v8 digit = v8_splat(digits[i]);
-        UNROLL
-        for (size_t k = 0; k < size; k++) {
-            const v8 row = v8_load(rows + 8 * k);
-            low[k] = v8_mac_low(low[k], row, digit);
-            high[k] = v8_mac_high(high[k], row, digit);
-        }
+    UNROLL
+    for (size_t k = 0; k < size; k++) {
+        const v8 x = v8_opaque(v8_load(row + 8 * k)); /* loaded once, not by both halves */
+        low[k] = v8_mac_low(low[k], x, digit);
+        high[k] = v8_mac_high(high[k], x, digit);
     }
 }
 
-/* The Montgomery digit that clears lane 0 of `columns`, in every lane. */
-IFMA_INLINE v8 ifma_montgomery_digit(const field *f, v8 columns)
+/* The Montgomery digit that clears column 0, in every lane. */
+IFMA_INLINE v8 ifma_montgomery_digit(const field *f, v8 columns, size_t ways)
 {
-    return v8_mac_low(v8_zero(), v8_splat_first(columns), v8_splat(f->p_inverse));
+    return v8_mac_low(v8_zero(), v8_splat_first(columns, ways), v8_splat(f->p_inverse));
 }
 
-/* The carry out of lane 0, alone. */
-IFMA_INLINE v8 ifma_first_carry(v8 columns)
+/* The carry out of column 0, alone. */
+IFMA_INLINE v8 ifma_first_carry(v8 columns, size_t ways)
 {
-    return v8_and(v8_carries(columns), v8_lane_mask(1));
+    return v8_and(v8_carries(columns), v8_lane_mask((1U << ways) - 1));
 }
 
+INTERNAL ct_mask ifma_is_zero(const field *f, fp_in a);
 INTERNAL void ifma_cmov(fp r, fp_in a, size_t words, ct_mask move);
 INTERNAL void ifma_cswap(fp a, fp b, size_t words, ct_mask swap);
 

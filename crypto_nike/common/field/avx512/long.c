@@ -1,4 +1,4 @@
-/* The IFMA back end above 2070 bits: Karatsuba over register-sized blocks, and a reduction that
+/* The IFMA back end above 2060 bits: Karatsuba over register-sized blocks, and a reduction that
  * skips the zero limbs of p + 1, or folds with a table if there are few. */
 #include "../karatsuba.h"
 #include "blocks.h"
@@ -24,7 +24,7 @@ IFMA_INLINE void ifma_add_vectors(limb *t, const v8 *columns, size_t count)
 
 #define IFMA_BLOCK_CASE(a_size, b_size)                                                            \
     case 8 * (a_size) + (b_size):                                                                  \
-        ifma_product(columns, a, a_size, b, b_size);                                               \
+        ifma_product(columns, a, a_size, b, b_size, 1);                                            \
         if (add)                                                                                   \
             ifma_add_vectors(t, columns, (a_size) + (b_size));                                     \
         else                                                                                       \
@@ -62,7 +62,7 @@ IFMA_TARGET static void ifma_block(limb *t, const limb *a, size_t a_size, const 
 
 #define IFMA_SQUARE_CASE(size)                                                                     \
     case size:                                                                                     \
-        ifma_square(columns, a, size);                                                             \
+        ifma_square(columns, a, size, true, 1);                                                    \
         ifma_store_vectors(t, columns, 2 * (size_t)(size));                                        \
         break
 
@@ -189,7 +189,9 @@ IFMA_INLINE void ifma_fold_block(limb *t, size_t size, const limb *digits, const
     v8 low[IFMA_MAX_BLOCK + 1], high[IFMA_MAX_BLOCK + 2];
     ifma_clear(low, size + 1);
     ifma_clear(high, size + 2);
-    ifma_fold(low, high + 1, size, digits, rows, count, stride);
+    UNROLL_TWICE
+    for (size_t i = 0; i < count; i++)
+        ifma_add_row(low, high + 1, v8_splat(digits[i]), rows + i * stride, size);
     UNROLL
     for (size_t k = 0; k <= size; k++)
         low[k] = v8_add(low[k], v8_window(high[k], high[k + 1], 7));
@@ -251,8 +253,8 @@ IFMA_TARGET static void ifma_reduce_long(const field *f, fp r, limb *t, limb *sc
         return;
     }
 
-    const v8 q = ifma_montgomery_digit(f, v8_load(t));
-    v8 p = v8_load(f->p), low = v8_mac_low(v8_load(t), p, q), extra = ifma_first_carry(low);
+    const v8 q = ifma_montgomery_digit(f, v8_load(t), 1);
+    v8 p = v8_load(f->p), low = v8_mac_low(v8_load(t), p, q), extra = ifma_first_carry(low, 1);
     ifma_carry carry = ifma_carry_start();
     for (size_t at = 0; at < n; at += 8) {
         const v8 next_p = at + 8 < n ? v8_load(f->p + at + 8) : v8_zero();
@@ -323,6 +325,7 @@ static const field_kernels ifma_long = {
     .add_sub = ifma_long_add_sub,
     .cmov = ifma_cmov,
     .cswap = ifma_cswap,
+    .is_zero = ifma_is_zero,
 };
 
 INTERNAL void ifma_shape_long(field_shape *shape, unsigned bits, unsigned two_adicity)
