@@ -69,6 +69,29 @@ IFMA_INLINE void ifma_add_sub_vector(const limb *offset, fp sum, fp difference, 
     }
 }
 
+/* ---- Two ways ---- */
+
+typedef struct {
+    _Alignas(64) limb at[8 * IFMA_MAX_SIZE];
+} ifma_buffer;
+
+/* a in the even lanes, and b in the odd ones. */
+IFMA_INLINE const limb *ifma_interleave(ifma_buffer *r, fp_in a, fp_in b, size_t n)
+{
+    UNROLL
+    for (size_t k = 0; k < (n + 3) / 4; k++) {
+        const v8 index = v8_add(v8_of(0, 8, 1, 9, 2, 10, 3, 11), v8_splat(k % 2 * 4));
+        v8_store(r->at + 8 * k, v8_pick(v8_load(a + k / 2 * 8), v8_load(b + k / 2 * 8), index));
+    }
+    return r->at;
+}
+
+/* Vector k of one way of x. */
+IFMA_INLINE v8 ifma_separate(const v8 *x, size_t k, size_t way)
+{
+    return v8_pick(x[2 * k], x[2 * k + 1], v8_add(v8_of(0, 2, 4, 6, 8, 10, 12, 14), v8_splat(way)));
+}
+
 /* ---- Products ---- */
 
 IFMA_INLINE void ifma_clear(v8 *t, size_t count)

@@ -1,12 +1,13 @@
 /* The IFMA back end above 2060 bits: Karatsuba over register-sized blocks, and a reduction that
- * skips the zero limbs of p + 1, or folds with a table if there are few. */
-#include "../karatsuba.h"
+ * skips the zero limbs of p + 1, or folds with a table if there are few.
+ *
+ * Halves are summed with carries, so Karatsuba's columns are signed. For each term they are below
+ * 96 X in a leaf, 194 X after one level, and 778 X after two. A word holds 2048 X either way. */
 #include "blocks.h"
 
-#define IFMA_SPARE_BITS 16
+#define IFMA_LEAF (8 * (size_t)IFMA_MAX_BLOCK)
 #define IFMA_FOLD_ROWS 40
-
-/* ---- Blocks of any size up to IFMA_MAX_BLOCK ---- */
+#define IFMA_LOAN ((limb)1 << 11)
 
 IFMA_INLINE void ifma_store_vectors(limb *t, const v8 *columns, size_t count)
 {
@@ -22,107 +23,85 @@ IFMA_INLINE void ifma_add_vectors(limb *t, const v8 *columns, size_t count)
         v8_store(t + 8 * k, v8_add(v8_load(t + 8 * k), columns[k]));
 }
 
-#define IFMA_BLOCK_CASE(a_size, b_size)                                                            \
-    case 8 * (a_size) + (b_size):                                                                  \
-        ifma_product(columns, a, a_size, b, b_size, 1);                                            \
-        if (add)                                                                                   \
-            ifma_add_vectors(t, columns, (a_size) + (b_size));                                     \
-        else                                                                                       \
-            ifma_store_vectors(t, columns, (a_size) + (b_size));                                   \
-        break
+/* Runs a statement with `size` as a constant. */
+#define IFMA_SIZE_CASE(n, statement)                                                               \
+    case n: {                                                                                      \
+        const size_t size = n;                                                                     \
+        statement;                                                                                 \
+    } break
+#define IFMA_WITH_SIZE(vectors, statement)                                                         \
+    switch (vectors) {                                                                             \
+        IFMA_SIZE_CASE(3, statement);                                                              \
+        IFMA_SIZE_CASE(4, statement);                                                              \
+        IFMA_SIZE_CASE(5, statement);                                                              \
+        IFMA_SIZE_CASE(6, statement);                                                              \
+    default:                                                                                       \
+        CHECK(false);                                                                              \
+    }
 
-/* t = a b, or t += a b, for a_size >= b_size. */
-IFMA_TARGET static void ifma_block(limb *t, const limb *a, size_t a_size, const limb *b,
-                                   size_t b_size, bool add)
+/* ---- Sums of products ---- */
+
+/* The terms a[i a_step] b[i b_step]. One term with a == b is a square. */
+typedef struct {
+    const limb *a, *b;
+    ptrdiff_t a_step, b_step;
+    size_t count;
+} ifma_terms;
+
+IFMA_INLINE void ifma_leaf_of(limb *t, const ifma_terms *s, size_t at, size_t size)
 {
     v8 columns[2 * IFMA_MAX_BLOCK];
-    switch (8 * a_size + b_size) {
-        IFMA_BLOCK_CASE(3, 1);
-        IFMA_BLOCK_CASE(3, 2);
-        IFMA_BLOCK_CASE(3, 3);
-        IFMA_BLOCK_CASE(4, 1);
-        IFMA_BLOCK_CASE(4, 2);
-        IFMA_BLOCK_CASE(4, 3);
-        IFMA_BLOCK_CASE(4, 4);
-        IFMA_BLOCK_CASE(5, 1);
-        IFMA_BLOCK_CASE(5, 2);
-        IFMA_BLOCK_CASE(5, 3);
-        IFMA_BLOCK_CASE(5, 4);
-        IFMA_BLOCK_CASE(5, 5);
-        IFMA_BLOCK_CASE(6, 1);
-        IFMA_BLOCK_CASE(6, 2);
-        IFMA_BLOCK_CASE(6, 3);
-        IFMA_BLOCK_CASE(6, 4);
-        IFMA_BLOCK_CASE(6, 5);
-        IFMA_BLOCK_CASE(6, 6);
-    default:
-        CHECK(false);
-    }
-}
-
-#define IFMA_SQUARE_CASE(size)                                                                     \
-    case size:                                                                                     \
-        ifma_square(columns, a, size, true, 1);                                                    \
-        ifma_store_vectors(t, columns, 2 * (size_t)(size));                                        \
-        break
-
-IFMA_TARGET static void ifma_square_block(limb *t, const limb *a, size_t size)
-{
-    v8 columns[2 * IFMA_MAX_BLOCK];
-    switch (size) {
-        IFMA_SQUARE_CASE(3);
-        IFMA_SQUARE_CASE(4);
-        IFMA_SQUARE_CASE(5);
-        IFMA_SQUARE_CASE(6);
-    default:
-        CHECK(false);
-    }
-}
-
-/* The next of the fewest, near-equal blocks that cover `size` vectors: 3 or more, if size is. */
-INLINE size_t ifma_next_block(size_t size)
-{
-    static const uint8_t first[] = {0, 1, 2, 3, 4, 5, 6, 4, 4, 5, 5, 6, 6};
-    return size < sizeof first ? first[size] : 5;
-}
-
-/* t += a b, where a has at least 3 vectors. */
-IFMA_TARGET static void ifma_multiply_add(limb *t, const limb *a, size_t a_size, const limb *b,
-                                          size_t b_size)
-{
-    for (size_t j = 0, b_block = 0; j < b_size; j += b_block) {
-        b_block = ifma_next_block(b_size - j);
-        for (size_t i = 0, a_block = 0; i < a_size; i += a_block) {
-            a_block = ifma_next_block(a_size - i);
-            if (a_block >= b_block)
-                ifma_block(t + 8 * (i + j), a + 8 * i, a_block, b + 8 * j, b_block, true);
-            else
-                ifma_block(t + 8 * (i + j), b + 8 * j, b_block, a + 8 * i, a_block, true);
-        }
-    }
-}
-
-/* ---- Karatsuba ---- */
-
-IFMA_TARGET static void ifma_schoolbook(limb *t, const limb *a, const limb *b, size_t n)
-{
-    if (a == b)
-        ifma_square_block(t, a, n / 8);
+    if (s->count > 1)
+        ifma_products(columns, s->a + at, s->a_step, s->b + at, s->b_step, s->count, size);
+    else if (s->a == s->b)
+        ifma_square(columns, s->a + at, size, true, 1);
     else
-        ifma_block(t, a, n / 8, b, n / 8, false);
+        ifma_product(columns, s->a + at, size, s->b + at, size, 1);
+    ifma_store_vectors(t, columns, 2 * size);
 }
 
-IFMA_TARGET static ct_mask ifma_add_halves(limb *r, const limb *a, size_t low, size_t high)
+IFMA_TARGET static void ifma_leaf(limb *t, const ifma_terms *s, size_t at,
+                                  size_t n){IFMA_WITH_SIZE(n / 8, ifma_leaf_of(t, s, at, size))}
+
+/* The products of both halves of one term, side by side. They share vectors on the way. */
+IFMA_INLINE void ifma_two_leaves_of(limb *t, const limb *a, const limb *b, size_t size)
+{
+    const size_t n = 8 * size;
+    v8 columns[2 * IFMA_MAX_SIZE];
+    ifma_buffer factors[2];
+    const limb *x = ifma_interleave(&factors[0], a, a + n, n);
+    if (a == b)
+        ifma_square(columns, x, 2 * size, true, 2);
+    else
+        ifma_product(columns, x, 2 * size, ifma_interleave(&factors[1], b, b + n, n), 2 * size, 2);
+    UNROLL
+    for (size_t k = 0; k < 2 * size; k++) {
+        v8_store(t + 8 * k, ifma_separate(columns, k, 0));
+        v8_store(t + 2 * n + 8 * k, ifma_separate(columns, k, 1));
+    }
+}
+
+IFMA_TARGET static void ifma_two_leaves(limb *t, const limb *a, const limb *b, size_t n)
+{
+    if (n == 32)
+        ifma_two_leaves_of(t, a, b, 4);
+    else
+        ifma_two_leaves_of(t, a, b, 5);
+}
+
+/* r = a[0, low) + a[low, low + high), and the carry out of it fills the next vector as a mask. */
+IFMA_INLINE void ifma_add_halves(limb *r, const limb *a, size_t low, size_t high)
 {
     ifma_carry carry = ifma_carry_start();
     for (size_t at = 0; at < low; at += 8) {
         const v8 upper = at < high ? v8_load(a + low + at) : v8_zero();
-        v8_store(r + at, ifma_carry_next(&carry, v8_add(v8_load(a + at), upper)));
+        v8_store(r + at, ifma_ripple(&carry, v8_add(v8_load(a + at), upper)));
     }
-    return ct_from_bit(v8_greater(ifma_carry_rest(&carry), v8_zero()));
+    v8_store(r + low, v8_lane_mask_opaque(0 - (ct_mask)carry.bit));
 }
 
-IFMA_TARGET static void ifma_recombine(limb *t, const limb *middle, size_t low, size_t high)
+/* t holds the outer products side by side: adds `middle`, less both, at column `low`. */
+IFMA_INLINE void ifma_recombine(limb *t, const limb *middle, size_t low, size_t high)
 {
     for (size_t i = 0; i < low; i += 8) {
         const v8 shared = v8_sub(v8_load(t + low + i), v8_load(t + 2 * low + i));
@@ -132,10 +111,10 @@ IFMA_TARGET static void ifma_recombine(limb *t, const limb *middle, size_t low, 
     }
 }
 
-IFMA_TARGET static void ifma_add_carries(limb *t, const limb *a, ct_mask a_carry, const limb *b,
-                                         ct_mask b_carry, size_t n)
+/* Adds to t what the carries of ifma_add_halves() left out of the product a b. */
+IFMA_INLINE void ifma_add_carries(limb *t, const limb *a, const limb *b, size_t n)
 {
-    const v8 take_b = v8_lane_mask_opaque(a_carry), take_a = v8_lane_mask_opaque(b_carry);
+    const v8 take_b = v8_load(a + n), take_a = v8_load(b + n);
     for (size_t at = 0; at < n; at += 8) {
         const v8 cross = v8_add(v8_and(take_a, v8_load(a + at)), v8_and(take_b, v8_load(b + at)));
         v8_store(t + at, v8_add(v8_load(t + at), cross));
@@ -143,43 +122,156 @@ IFMA_TARGET static void ifma_add_carries(limb *t, const limb *a, ct_mask a_carry
     v8_store(t + n, v8_sub(v8_load(t + n), v8_and(v8_and(take_a, take_b), v8_lane_mask(1))));
 }
 
-static const multiplier ifma_multiplier = {
-    .column_words = 1,
-    .granule = 8,
-    .leaf = 8 * (size_t)IFMA_MAX_BLOCK,
-    .leaf_square = 8 * (size_t)IFMA_MAX_BLOCK,
-    .schoolbook = ifma_schoolbook,
-    .add_halves = ifma_add_halves,
-    .recombine = ifma_recombine,
-    .add_carries = ifma_add_carries,
-};
-
-/* t += term, or t = term, modulo X^columns.
- *
- * Halves are summed with carries, so Karatsuba's columns are signed: below 2^59.2 in a leaf, and
- * each of at most two levels multiplies that by 4. One signed carry brings them to -2^11 or more,
- * and borrowing 2 from each next column makes them positive, and below 2^54. */
-IFMA_INLINE void ifma_add_term(limb *t, const limb *term, size_t columns, bool first)
+/* Writes the 2n columns of the terms' limbs from `at`. Unlike in karatsuba.c, the terms go down
+ * together, and share the shifts of each leaf and the recombination. A level takes 2 low +
+ * 2 count (low + 8) words of scratch space. */
+/* NOLINTNEXTLINE(misc-no-recursion): the depth is at most 2 */
+IFMA_TARGET static void ifma_karatsuba(limb *t, const ifma_terms *s, size_t at, size_t n,
+                                       limb *scratch)
 {
-    const v8 borrowed = v8_splat(2 * (IFMA_MASK + 1)), two = v8_splat(2);
-    v8 below = v8_zero();
-    for (size_t at = 0; at < columns; at += 8) {
-        const v8 x = v8_load(term + at), high = v8_sub(v8_carries_signed(x), two);
-        const v8 y = v8_add(v8_add(v8_digits(x), borrowed), v8_window(below, high, 7));
-        v8_store(t + at, first ? y : v8_add(y, v8_load(t + at)));
-        below = high;
+    if (n <= IFMA_LEAF) {
+        ifma_leaf(t, s, at, n);
+        return;
+    }
+    const size_t high = n / 16 * 8, low = n - high, step = 2 * (low + 8);
+    const bool square = s->count == 1 && s->a == s->b;
+    limb *middle = scratch, *a = middle + 2 * low, *b = square ? a : a + low + 8;
+    limb *rest = a + s->count * step;
+    for (size_t i = 0; i < s->count; i++) {
+        ifma_add_halves(a + i * step, s->a + (ptrdiff_t)i * s->a_step + at, low, high);
+        if (!square)
+            ifma_add_halves(b + i * step, s->b + (ptrdiff_t)i * s->b_step + at, low, high);
+    }
+    const ifma_terms sums = {a, b, (ptrdiff_t)step, (ptrdiff_t)step, s->count};
+    if (s->count == 1 && (n == 64 || n == 80)) {
+        ifma_two_leaves(t, s->a + at, s->b + at, low);
+    } else {
+        ifma_karatsuba(t, s, at, low, rest);
+        ifma_karatsuba(t + 2 * low, s, at + low, high, rest);
+    }
+    ifma_karatsuba(middle, &sums, 0, low, rest);
+    ifma_recombine(t, middle, low, high);
+    for (size_t i = 0; i < s->count; i++)
+        ifma_add_carries(t + 2 * low, a + i * step, b + i * step, low);
+}
+
+/* The most terms whose columns stay below 1556 X. */
+INLINE size_t ifma_group(size_t n)
+{
+    return n <= 2 * IFMA_LEAF ? 8 : 2;
+}
+
+/* Writes 2n + 8 columns, each below 778 X. Longer sums go group by group, with a signed carry. */
+IFMA_INLINE void ifma_sum_of(limb *t, ifma_terms s, size_t n, limb *scratch)
+{
+    const size_t columns = 2 * n + 8, most = ifma_group(n);
+    if (s.count <= most / 2) {
+        v8_store(t + 2 * n, v8_zero());
+        ifma_karatsuba(t, &s, 0, n, scratch);
+        return;
+    }
+    v8_store(scratch + 2 * n, v8_zero());
+    for (size_t done = 0; done < s.count; done += most) {
+        const ifma_terms some = {s.a + (ptrdiff_t)done * s.a_step, s.b + (ptrdiff_t)done * s.b_step,
+                                 s.a_step, s.b_step, size_min(most, s.count - done)};
+        ifma_karatsuba(scratch, &some, 0, n, scratch + columns);
+        v8 below = v8_zero();
+        for (size_t at = 0; at < columns; at += 8) {
+            const v8 x = v8_load(scratch + at), high = v8_carries_signed(x);
+            const v8 y = v8_add(v8_digits(x), v8_window(below, high, 7));
+            v8_store(t + at, done ? v8_add(y, v8_load(t + at)) : y);
+            below = high;
+        }
     }
 }
 
-/* ---- Reduction ---- */
+/* ---- Reduction, which adds less than 600 X to a column ---- */
 
-/* Turns columns into digits in r, and returns the carry out of them. */
+/* Each column borrows 2^11 X from the next, which makes it positive. */
+IFMA_INLINE v8 ifma_load_lifted(const limb *t)
+{
+    return v8_add(v8_load(t), v8_splat(IFMA_LOAN * IFMA_MASK));
+}
+
+/* Turns signed columns into digits in r, and returns the signed carry out of them. */
 IFMA_INLINE v8 ifma_carry_columns(limb *r, const limb *t, size_t columns)
 {
-    ifma_carry carry = ifma_carry_start();
+    ifma_carry carry = {v8_splat(IFMA_LOAN), 0};
     for (size_t at = 0; at < columns; at += 8)
-        v8_store(r + at, ifma_carry_next(&carry, v8_load(t + at)));
-    return ifma_carry_rest(&carry);
+        v8_store(r + at, ifma_carry_next(&carry, ifma_load_lifted(t + at)));
+    return v8_sub_where(1, ifma_carry_rest(&carry), v8_splat(IFMA_LOAN));
+}
+
+/* The next of the fewest, near-equal blocks that cover `size` vectors: 3 or more, if size is. */
+INLINE size_t ifma_next_block(size_t size)
+{
+    static const uint8_t first[] = {0, 1, 2, 3, 4, 5, 6, 4, 4, 5, 5, 6, 6};
+    return size < sizeof first ? first[size] : 5;
+}
+
+/* t += c b, where `raised` is c X. With that copy, Horner's rule takes two lanes at a step. */
+IFMA_INLINE void ifma_add_block(limb *t, const limb *c, const limb *raised, size_t size,
+                                const limb *b, size_t b_size)
+{
+    const size_t count = size + b_size;
+    v8 x[2][IFMA_MAX_BLOCK], sums[2 * IFMA_MAX_BLOCK];
+    ifma_load(x[0], c, size);
+    ifma_load(x[1], raised, size);
+    ifma_clear(sums, count);
+    NO_UNROLL
+    for (size_t pair = 4; pair--;) {
+        v8 aside[2 * IFMA_MAX_BLOCK];
+        ifma_clear(aside, count);
+        /* Half-product h is of lane h/2, and lands (h + 1)/2 columns up. */
+        UNROLL
+        for (size_t turn = 0; turn < 4; turn++) {
+            const size_t h = (turn + 3) % 4;
+            UNROLL
+            for (size_t q = 0; q < b_size; q++) {
+                const v8 y = v8_splat(b[8 * q + 2 * pair + h / 2]);
+                UNROLL
+                for (size_t k = 0; k < size; k++) {
+                    const v8 factor = x[(h + 1) / 2 % 2][k];
+                    const bool apart = turn >= 2 && ifma_is_crowded(k + q, size, b_size, false);
+                    v8 *sum = (apart ? aside : sums) + k + q;
+                    *sum = h % 2 ? v8_mac_high(*sum, factor, y) : v8_mac_low(*sum, factor, y);
+                }
+            }
+            if (turn == 0)
+                ifma_shift_up(sums, count, 2);
+        }
+        UNROLL
+        for (size_t k = 0; k < count; k++)
+            sums[k] = v8_add(sums[k], aside[k]);
+    }
+    ifma_add_vectors(t, sums, count);
+}
+
+/* t += the digits times the nonzero part of p + 1. */
+IFMA_TARGET static void ifma_add_multiple(const field *f, limb *t, const limb *digits, size_t count)
+{
+    const size_t zero = f->shape.zero_limbs, odd = f->shape.limbs - zero;
+    for (size_t j = 0, width = 0; j < count; j += width) {
+        width = count - j >= 32 ? 32 : count - j >= 16 ? 16 : 8;
+        for (size_t i = 0, block = 0; i < odd; i += 8 * block) {
+            const limb *c = f->p_plus_1 + zero + i, *raised = f->scratch + i, *b = digits + j;
+            block = ifma_next_block((odd - i) / 8);
+            if (width == 32)
+                IFMA_WITH_SIZE(block, ifma_add_block(t + i + j, c, raised, size, b, 4))
+            else if (width == 16)
+                IFMA_WITH_SIZE(block, ifma_add_block(t + i + j, c, raised, size, b, 2))
+            else
+                IFMA_WITH_SIZE(block, ifma_add_block(t + i + j, c, raised, size, b, 1))
+        }
+    }
+}
+
+/* The scratch space starts with the nonzero part of p + 1, times X. Its top limb is 0. */
+static void ifma_long_prepare(field *f)
+{
+    const size_t zero = f->shape.zero_limbs;
+    f->scratch[0] = 0;
+    memcpy(f->scratch + 1, f->p_plus_1 + zero, (f->shape.limbs - zero - 1) * sizeof(limb));
 }
 
 /* t += the digits times `size` vectors of the rows. The top column spills into one more vector. */
@@ -198,67 +290,55 @@ IFMA_INLINE void ifma_fold_block(limb *t, size_t size, const limb *digits, const
     ifma_add_vectors(t, low, size + 1);
 }
 
-#define IFMA_FOLD_CASE(size)                                                                       \
-    case size:                                                                                     \
-        ifma_fold_block(t + 8 * k, size, digits, rows + 8 * k, count, n);                          \
-        break
-
 IFMA_TARGET static void ifma_fold_long(limb *t, const limb *digits, const limb *rows, size_t count,
                                        size_t n)
 {
-    for (size_t k = 0, block = 0; k < n / 8; k += block) {
-        block = ifma_next_block(n / 8 - k);
-        switch (block) {
-            IFMA_FOLD_CASE(3);
-            IFMA_FOLD_CASE(4);
-            IFMA_FOLD_CASE(5);
-            IFMA_FOLD_CASE(6);
-        default:
-            CHECK(false);
-        }
+    for (size_t k = 0, block = 0; k < n; k += 8 * block) {
+        block = ifma_next_block((n - k) / 8);
+        IFMA_WITH_SIZE(block, ifma_fold_block(t + k, size, digits, rows + k, count, n))
     }
 }
 
-/* t += a b, for n limbs each, where t has two more vectors and has been through ifma_add_term(). */
-IFMA_INLINE void ifma_karatsuba_add(limb *t, const limb *a, const limb *b, size_t n, limb *scratch)
-{
-    v8_store(scratch + 2 * n, v8_zero());
-    karatsuba(&ifma_multiplier, scratch, a, b, n, scratch + 2 * n + 8);
-    ifma_add_term(t, scratch, 2 * n + 8, false);
-    const v8 last_borrow = v8_and(v8_splat(0 - (limb)2), v8_lane_mask(1));
-    ifma_add_vectors(t + 2 * n + 8, &last_borrow, 1);
-}
-
-/* r = t / R mod p. The low n limbs go in chunks. Where X^zero divides p + 1, a chunk q is worth
- * q (p + 1). Otherwise it is folded, and one Montgomery digit follows the last. */
-IFMA_TARGET static void ifma_reduce_long(const field *f, fp r, limb *t, limb *scratch)
+/* Takes the digits from column `done` on out of t, and returns how many. Where X^zero divides
+ * p + 1, a chunk q is worth q (p + 1). Otherwise it is folded. */
+IFMA_INLINE size_t ifma_remove_chunk(const field *f, limb *t, size_t done, limb *scratch)
 {
     const size_t n = f->shape.limbs, zero = f->shape.zero_limbs, rows = f->shape.fold_rows;
     /* Karatsuba needs a chunk as long as the nonzero part of p + 1, and longer than a block. */
     const size_t odd = n - zero;
-    const bool split = odd > ifma_multiplier.leaf && odd <= zero;
-    for (size_t done = 0, chunk = 0; done < n; done += chunk, t += chunk) {
-        chunk = size_min(split ? odd : zero + rows, n - done);
-        const v8 rest = ifma_carry_columns(t, t, chunk);
-        ifma_add_vectors(t + chunk, &rest, 1);
-        if (split && chunk == odd && done + chunk < n)
-            ifma_karatsuba_add(t + zero, f->p_plus_1 + zero, t, odd, scratch);
-        else if (zero)
-            ifma_multiply_add(t + zero, f->p_plus_1 + zero, odd / 8, t, chunk / 8);
-        else
-            ifma_fold_long(t + chunk, t, f->fold + (rows - chunk) * n, chunk, n);
+    const bool split = odd > IFMA_LEAF && odd <= zero;
+    const size_t chunk = size_min(split ? odd : zero + rows, n - done);
+    t += done;
+    const v8 rest = ifma_carry_columns(t, t, chunk);
+    ifma_add_vectors(t + chunk, &rest, 1);
+    if (split && chunk == odd) {
+        const ifma_terms product = {f->p_plus_1 + zero, t, 0, 0, 1};
+        ifma_karatsuba(scratch, &product, 0, odd, scratch + 2 * odd);
+        for (size_t at = 0; at < 2 * odd; at += 8)
+            v8_store(t + zero + at, v8_add(v8_load(t + zero + at), v8_load(scratch + at)));
+    } else if (zero) {
+        ifma_add_multiple(f, t + zero, t, chunk);
+    } else {
+        ifma_fold_long(t + chunk, t, f->fold + (rows - chunk) * n, chunk, n);
     }
-    if (zero) {
+    return chunk;
+}
+
+/* r = the n columns at t. After a fold there is one more, and one Montgomery digit. */
+IFMA_INLINE void ifma_finish_long(const field *f, fp r, const limb *t)
+{
+    const size_t n = f->shape.limbs;
+    if (f->shape.zero_limbs) {
         ifma_carry_columns(r, t, n);
         return;
     }
-
-    const v8 q = ifma_montgomery_digit(f, v8_load(t), 1);
-    v8 p = v8_load(f->p), low = v8_mac_low(v8_load(t), p, q), extra = ifma_first_carry(low, 1);
+    const v8 first = v8_sub_where(1, ifma_load_lifted(t), v8_splat(0 - IFMA_LOAN));
+    const v8 q = ifma_montgomery_digit(f, first, 1);
+    v8 p = v8_load(f->p), low = v8_mac_low(first, p, q), extra = ifma_first_carry(low, 1);
     ifma_carry carry = ifma_carry_start();
     for (size_t at = 0; at < n; at += 8) {
         const v8 next_p = at + 8 < n ? v8_load(f->p + at + 8) : v8_zero();
-        const v8 next = v8_mac_low(v8_load(t + at + 8), next_p, q);
+        const v8 next = v8_mac_low(ifma_load_lifted(t + at + 8), next_p, q);
         const v8 columns = v8_mac_high(v8_add(v8_window(low, next, 1), extra), p, q);
         v8_store(r + at, ifma_carry_next(&carry, columns));
         p = next_p;
@@ -269,18 +349,25 @@ IFMA_TARGET static void ifma_reduce_long(const field *f, fp r, limb *t, limb *sc
 
 /* ---- Kernels ---- */
 
-IFMA_TARGET static void ifma_long_dot(const field *f, fp r, fp_in a, ptrdiff_t a_step, fp_in b,
-                                      ptrdiff_t b_step, size_t terms)
+/* One or two sums of products. Two take turns, so that one's carries hide behind the other. */
+IFMA_TARGET static void ifma_long_products(const field *f, const fp *results,
+                                           const ifma_terms *sums, size_t count)
 {
-    const size_t n = f->shape.limbs;
-    limb *t = f->scratch, *term = t + 2 * n + 8, *rest = term + 2 * n + 8;
-    v8_store(term + 2 * n, v8_zero());
-    for (size_t i = 0; i < terms; i++) {
-        const ptrdiff_t index = (ptrdiff_t)i;
-        karatsuba(&ifma_multiplier, term, a + index * a_step, b + index * b_step, n, rest);
-        ifma_add_term(t, term, 2 * n + 8, i == 0);
-    }
-    ifma_reduce_long(f, r, t, term);
+    const size_t n = f->shape.limbs, columns = 2 * n + 8;
+    limb *t = f->scratch + n, *rest = t + 2 * columns;
+    for (size_t j = 0; j < count; j++)
+        ifma_sum_of(t + j * columns, sums[j], n, rest);
+    for (size_t done = 0, chunk = 0; done < n; done += chunk)
+        for (size_t j = 0; j < count; j++)
+            chunk = ifma_remove_chunk(f, t + j * columns, done, rest);
+    for (size_t j = 0; j < count; j++)
+        ifma_finish_long(f, results[j], t + j * columns + n);
+}
+
+static void ifma_long_dot(const field *f, fp r, fp_in a, ptrdiff_t a_step, fp_in b,
+                          ptrdiff_t b_step, size_t terms)
+{
+    ifma_long_products(f, &r, &(ifma_terms){a, b, a_step, b_step, terms}, 1);
 }
 
 static void ifma_long_mul(const field *f, fp r, fp_in a, fp_in b)
@@ -291,6 +378,16 @@ static void ifma_long_mul(const field *f, fp r, fp_in a, fp_in b)
 static void ifma_long_sqr(const field *f, fp r, fp_in a)
 {
     ifma_long_dot(f, r, a, 0, a, 0, 1);
+}
+
+static void ifma_long_mul2(const field *f, fp r, fp_in a, fp_in b, fp s, fp_in c, fp_in d)
+{
+    ifma_long_products(f, (fp[]){r, s}, (ifma_terms[]){{a, b, 0, 0, 1}, {c, d, 0, 0, 1}}, 2);
+}
+
+static void ifma_long_sqr2(const field *f, fp r, fp_in a, fp s, fp_in c)
+{
+    ifma_long_mul2(f, r, a, a, s, c, c);
 }
 
 IFMA_INLINE void ifma_long_sums(const field *f, fp sum, fp difference, fp_in a, fp_in b)
@@ -319,6 +416,8 @@ IFMA_TARGET static void ifma_long_add_sub(const field *f, fp sum, fp difference,
 static const field_kernels ifma_long = {
     .mul = ifma_long_mul,
     .sqr = ifma_long_sqr,
+    .mul2 = ifma_long_mul2,
+    .sqr2 = ifma_long_sqr2,
     .dot = ifma_long_dot,
     .add = ifma_long_add,
     .sub = ifma_long_sub,
@@ -331,25 +430,25 @@ static const field_kernels ifma_long = {
 INTERNAL void ifma_shape_long(field_shape *shape, unsigned bits, unsigned two_adicity)
 {
     const size_t vector_bits = 8 * (size_t)IFMA_RADIX;
-    const size_t n = 8 * size_div_up(bits + IFMA_SPARE_BITS, vector_bits);
+    const size_t n = 8 * size_div_up(bits + IFMA_RADIX, vector_bits);
     const size_t zero = size_min(8 * (two_adicity / vector_bits), n - 24);
-    *shape =
-        (field_shape){.kernels = &ifma_long,
-                      .radix = IFMA_RADIX,
-                      .limbs = n,
-                      .stride = n,
-                      .lanes = 1,
-                      .scratch_words = 4 * n + 16 + karatsuba_scratch_words(&ifma_multiplier, n)};
+    *shape = (field_shape){.kernels = &ifma_long,
+                           .radix = IFMA_RADIX,
+                           .limbs = n,
+                           .stride = n,
+                           .lanes = 1,
+                           .scratch_words = n + 3 * (2 * n + 8) + (ifma_group(n) + 3) * (n + 32)};
     if (zero >= 16) {
+        shape->prepare = ifma_long_prepare;
         shape->zero_limbs = zero;
         shape->r_limbs = n;
         shape->unit_bits = 1;
-        shape->prices = (field_prices){87, 52, 2};
+        shape->prices = (field_prices){88, 41, 3};
     } else {
         /* The last chunk leaves up to IFMA_FOLD_ROWS p, and all the rest less than 2p. */
         shape->fold_rows = IFMA_FOLD_ROWS;
         shape->r_limbs = n + 1;
         shape->unit_bits = bit_length(IFMA_FOLD_ROWS + 1);
-        shape->prices = (field_prices){88, 45, 2};
+        shape->prices = (field_prices){90, 33, 3};
     }
 }
