@@ -113,6 +113,15 @@ FORESHORE_API int foreshore_keypair_from_seed(const foreshore_ctx *ctx, uint8_t 
 FORESHORE_API int foreshore_secret_key_from_seed(const foreshore_ctx *ctx, uint8_t *sk,
                                                  const uint8_t *seed);
 
+/* A secret key from a stream of secret, uniform bytes. read_bytes fills `out` with the next `size`
+ * of them, and returns 0 on success. A highctidh set makes the same reads as highctidh, and gives
+ * the same key. Any other set reads one seed, for foreshore_secret_key_from_seed(). A stream that
+ * fails, or whose tries keep being refused, is FORESHORE_ERROR_RANDOM. */
+FORESHORE_API int foreshore_secret_key_from_stream(const foreshore_ctx *ctx, uint8_t *sk,
+                                                   int (*read_bytes)(void *user, uint8_t *out,
+                                                                     size_t size),
+                                                   void *user);
+
 /* Whether sk is in the key space, and not all zeros. Cheap, and reveals only the verdict. */
 FORESHORE_API int foreshore_check_secret_key(const foreshore_ctx *ctx, const uint8_t *sk);
 

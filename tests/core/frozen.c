@@ -20,6 +20,7 @@ const char *foreshore_ctx_backend(ctx);
 int foreshore_keypair(ctx, out, out);
 int foreshore_keypair_from_seed(ctx, out, out, in);
 int foreshore_secret_key_from_seed(ctx, out, in);
+int foreshore_secret_key_from_stream(ctx, out, int (*)(void *, out, size_t), void *);
 int foreshore_check_secret_key(ctx, in);
 int foreshore_check_keypair(ctx, in, in);
 int foreshore_public_key(ctx, out, in);

@@ -11,6 +11,17 @@ static int random_from_seed(void *user, uint8_t *out, size_t size)
     return 0;
 }
 
+/* Every byte depends on the seed. The constants are those of Knuth's MMIX generator. */
+static int stream_from_seed(void *user, uint8_t *out, size_t size)
+{
+    fixture *f = user;
+    for (size_t i = 0; i < size; i++) {
+        f->stream = f->stream * 6364136223846793005U + 1442695040888963407U;
+        out[i] = (uint8_t)((f->stream >> 56) ^ (uint64_t)157 * f->in.secret.seed[0]);
+    }
+    return 0;
+}
+
 static void seed_of_number(uint8_t *seed, uint32_t number)
 {
     for (size_t i = 0; i < FORESHORE_SEED_BYTES; i++)
@@ -123,6 +134,9 @@ int fixture_call(fixture *f, call which)
         return foreshore_keypair_from_seed(ctx, published(f), secret(f, key), seed);
     case CALL_secret_key_from_seed:
         return foreshore_secret_key_from_seed(ctx, secret(f, key), seed);
+    case CALL_secret_key_from_stream:
+        f->stream = 0;
+        return foreshore_secret_key_from_stream(ctx, secret(f, key), stream_from_seed, f);
     case CALL_check_secret_key:
         return foreshore_check_secret_key(ctx, sk);
     case CALL_check_keypair: {
@@ -186,12 +200,13 @@ void each_call(char **arguments, call_visitor *visit, foreshore_hooks hooks)
         const char *set = strtok(*arguments, ":"), *calls = strtok(NULL, ":");
         const char *only = strtok(NULL, ":");
         REQUIRE(set && calls, "an argument is set:calls or set:calls:backend");
-        const int count = strcmp(calls, "all") == 0 ? CALL_COUNT : WALK_CALLS;
+        const int first = strcmp(calls, "stream") == 0 ? CALL_secret_key_from_stream : 0;
+        const int end = first ? first + 1 : strcmp(calls, "all") == 0 ? CALL_COUNT : WALK_CALLS;
         for (size_t k = 0; library_backend_at(k); k++) {
             if (only && strcmp(only, library_backend_at(k)) != 0)
                 continue;
             fixture_open(&f, set, library_backend_at(k), hooks);
-            for (int which = 0; which < count; which++)
+            for (int which = first; which < end; which++)
                 visit(&f, (call)which);
             fixture_close(&f);
         }

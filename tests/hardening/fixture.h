@@ -28,7 +28,7 @@
     X(check_secret_key) X(public_key) X(validate) X(derive_raw) X(blind) X(peer_new) \
     X(peer_derive) X(peer_derive_raw) X(peer_blind) X(peer_encapsulate) X(kem_keypair) \
     X(kem_keypair_from_seed) X(kem_encapsulate) X(kem_encapsulate_from_seed) X(kem_decapsulate) \
-    X(check_keypair)
+    X(check_keypair) X(secret_key_from_stream)
 /* clang-format on */
 #define WALK_CALLS 3
 
@@ -57,6 +57,7 @@ typedef struct {
     const foreshore_set *set;
     call_inputs in;
     call_outputs out;
+    uint64_t stream; /* the public state of the stream that keys are read from */
 } fixture;
 
 /* Hooks get the fixture as their user. Without a hook for it, "random" bytes are the seed. */
@@ -79,8 +80,8 @@ int fixture_call(fixture *f, call which);
 typedef void field_visitor(const foreshore_ctx *ctx, bool lanes);
 void each_field(field_visitor *visit, const foreshore_hooks *hooks);
 
-/* The program's arguments are "set:calls", where calls is "all" or "walks". Calls `visit` for
- * each of those calls, on each back end; ":backend" after them picks one. */
+/* The program's arguments are "set:calls", where calls is "all", "walks" or "stream". Calls
+ * `visit` for each of those calls, on each back end; ":backend" after them picks one. */
 typedef void call_visitor(fixture *f, call which);
 void each_call(char **arguments, call_visitor *visit, foreshore_hooks hooks);
 

@@ -31,6 +31,9 @@ SMALL_WALKS = [f"{name}:walks" for name in SMALL_SETS]
 SMALL_CALLS = [
     f"{name}:{'all' if name in ('smallwombat', 'smallmcr') else 'walks'}" for name in SMALL_SETS
 ]
+# highctidh's sampler serves its own sets alone, and no back end has a part in it.
+HIGHCTIDH_SAMPLER = "highctidh511:stream:ref"
+SMALL_CALLS.append(HIGHCTIDH_SAMPLER)
 
 
 class Failure(Exception):

@@ -14,6 +14,7 @@ PLANTS = {
     "branch in a long IFMA sum": ("ifma_long_add", "if (a[0] == b[0]) plant_sink = 1;"),
     "branch in the lanes": ("lanes_add", "if (a[0] == b[0]) plant_sink = 1;"),
     "branch in the sampler": ("batch_unrank", "if (rank == 1) plant_sink = 1;"),
+    "branch in highctidh's sampler": ("highctidh_apply_signs", "if (!sizes[0]) plant_sink = 1;"),
     "secret address": ("prime_hide", "plant_sink = primes[index].value;"),
     "secret divisor": ("velu", "plant_sink = 1000003 / phi->ell->value;"),
     "secret dividend": ("round_coin", "plant_sink = numerator / f->bits;"),

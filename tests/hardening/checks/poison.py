@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from .harness import (
     DEFAULT_SET,
+    HIGHCTIDH_SAMPLER,
     RUNNABLE,
     SMALL_CALLS,
     SMALL_WALKS,
@@ -67,6 +68,7 @@ def valgrind(shop: Workshop) -> None:
     faults = [
         ("branch in a scalar move", "scalar_cmov", native, "smallmcr:walks:ref"),
         ("branch in the sampler", "batch_unrank", native, "smallctidh:walks:ref"),
+        ("branch in highctidh's sampler", "highctidh_apply_signs", native, HIGHCTIDH_SAMPLER),
         ("secret address", "prime_hide", native, "smallctidh:walks:ref"),
         ("declassified key", "was declassified", native, "smallmcr:walks:ref"),
         ("branch in an IFMA move", "ifma_cmov", emulated, "smallmcr:walks"),
