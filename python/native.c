@@ -234,6 +234,35 @@ static PyObject *secret_from_seed(PyObject *Py_UNUSED(module), PyObject *args)
     return secret_result(secret, foreshore_secret_key_from_seed(ctx, secret->bytes, seed));
 }
 
+static int call_reader(void *reader, uint8_t *out, size_t size)
+{
+    PyObject *bytes = PyObject_CallFunction(reader, "n", (Py_ssize_t)size);
+    const int failed = !bytes || PyBytes_Size(bytes) != (Py_ssize_t)size;
+
+    if (!failed)
+        memcpy(out, PyBytes_AsString(bytes), size);
+    Py_XDECREF(bytes);
+    return failed;
+}
+
+/* reader(size) returns that many bytes. Its exception is passed on. */
+static PyObject *secret_from_stream(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    const foreshore_ctx *ctx = NULL;
+    PyObject *reader = NULL;
+
+    if (!PyArg_ParseTuple(args, "O&O", to_context, &ctx, &reader))
+        return NULL;
+    secret_key *secret = secret_new(foreshore_ctx_set(ctx));
+    if (!secret)
+        return NULL;
+    const int status = foreshore_secret_key_from_stream(ctx, secret->bytes, call_reader, reader);
+    if (!PyErr_Occurred())
+        return secret_result(secret, status);
+    secret_free(secret);
+    return NULL;
+}
+
 static PyObject *secret_from_bytes(PyObject *Py_UNUSED(module), PyObject *args)
 {
     const foreshore_ctx *ctx = NULL;
@@ -474,6 +503,7 @@ static PyMethodDef methods[] = {
     {"context", context, METH_VARARGS, NULL},
     {"keypair", keypair, METH_VARARGS, NULL},
     {"secret_from_seed", secret_from_seed, METH_VARARGS, NULL},
+    {"secret_from_stream", secret_from_stream, METH_VARARGS, NULL},
     {"secret_from_bytes", secret_from_bytes, METH_VARARGS, NULL},
     {"secret_bytes", secret_bytes, METH_VARARGS, NULL},
     {"public_key", public_key, METH_VARARGS, NULL},

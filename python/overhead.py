@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 
 import foreshore
+from foreshore.highctidh import ctidh
 
 ROUNDS = 61
 
@@ -18,6 +19,13 @@ def cpu_time(work: Callable[[], object]) -> float:
     start = time.thread_time()
     work()
     return time.thread_time() - start
+
+
+def report(set: str, way: str, in_c: Callable[[], None], in_python: Callable[[], None]) -> None:
+    times = [(cpu_time(in_c), cpu_time(in_python)) for _ in range(ROUNDS)]
+    c, python = (1000 * statistics.median(column) for column in zip(*times, strict=True))
+    ratio = statistics.median(python / c for c, python in times)
+    print(f"{set} ({foreshore.backend()}): C {c:.2f} ms, {way} {python:.2f} ms, ratio {ratio:.3f}")
 
 
 def compare(library: ctypes.CDLL, set: str) -> None:
@@ -35,13 +43,17 @@ def compare(library: ctypes.CDLL, set: str) -> None:
     def in_python() -> None:
         key.exchange(foreshore.PublicKey.from_public_bytes(set, pk))
 
-    times = [(cpu_time(in_c), cpu_time(in_python)) for _ in range(ROUNDS)]
+    report(set, "Python", in_c, in_python)
+    if set.startswith("highctidh"):
+        old = ctidh(int(set.removeprefix("highctidh")))
+
+        def in_layer() -> None:
+            old.dh(old.private_key_from_bytes(sk), old.public_key_from_bytes(pk))
+
+        report(set, "foreshore.highctidh", in_c, in_layer)
     if ss.raw != key.exchange(peer):
         sys.exit(f"the C library and the package disagree on {set}")
     library.foreshore_ctx_free(ctx)
-    c, python = (1000 * statistics.median(column) for column in zip(*times, strict=True))
-    ratio = statistics.median(python / c for c, python in times)
-    print(f"{set} ({foreshore.backend()}): C {c:.2f} ms, Python {python:.2f} ms, ratio {ratio:.3f}")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import difflib
 import functools
 import itertools
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
@@ -58,9 +59,16 @@ def get_set(set: str | ParameterSet) -> ParameterSet:
         raise TypeError(f"expected the name of a set, not {type(set).__name__}")
     name = str(set).strip().lower()
     if name not in _SETS:
-        nearest = difflib.get_close_matches(name[:64], _SETS, n=3, cutoff=0)
-        raise UnknownSet(f"unknown set {str(set)[:64]!r}; the nearest are {', '.join(nearest)}")
+        nearest = ", ".join(_nearest(name[:64]))
+        raise UnknownSet(f"unknown set {str(set)[:64]!r}; the nearest are {nearest}")
     return _SETS[name]
+
+
+def _nearest(name: str) -> list[str]:
+    # highctidh's users call its sets ctidh512 or CTIDH-512, which is nearer to ctidh5120.
+    theirs = "high" + re.sub("[-_ ]", "", name)
+    meant = [theirs] if theirs in _SETS else []
+    return list(dict.fromkeys(meant + difflib.get_close_matches(name, _SETS, n=3, cutoff=0)))[:3]
 
 
 def backends() -> tuple[str, ...]:
