@@ -8,3 +8,4 @@ bench-python: $(BUILD)/libforeshore.so
 	$(PYTHON) -m venv $(BUILD)/python-bench
 	$(BUILD)/python-bench/bin/pip install -q .
 	$(BUILD)/python-bench/bin/python -I python/overhead.py $(BUILD)/libforeshore.so
+	$(BUILD)/python-bench/bin/python -I python/jobs.py

@@ -6,10 +6,11 @@ True
 """
 
 from . import _native
-from ._errors import InvalidKey, InvalidPassword, UnknownSet
+from ._errors import InvalidKey, InvalidMessage, InvalidPassword, UnknownSet
 from ._hybrid import HybridPrivateKey, HybridPublicKey
 from ._keys import PrivateKey, PublicKey
 from ._load import load_private_key, load_public_key
+from ._messages import decrypt, decrypt_stream, encrypt, encrypt_stream
 from ._sets import DEFAULT_SET, ParameterSet, backend, backends, get_set, sets
 
 __version__ = _native.VERSION
@@ -19,6 +20,7 @@ __all__ = [
     "HybridPrivateKey",
     "HybridPublicKey",
     "InvalidKey",
+    "InvalidMessage",
     "InvalidPassword",
     "ParameterSet",
     "PrivateKey",
@@ -26,6 +28,10 @@ __all__ = [
     "UnknownSet",
     "backend",
     "backends",
+    "decrypt",
+    "decrypt_stream",
+    "encrypt",
+    "encrypt_stream",
     "get_set",
     "load_private_key",
     "load_public_key",

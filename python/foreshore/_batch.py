@@ -1,8 +1,9 @@
 """Spreading a batch over the cores."""
 
+import contextlib
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 # The library's vector code takes eight keys at a time. A larger chunk would gain nothing,
@@ -19,10 +20,11 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def map_chunks(
-    work: Callable[[Sequence[_Item]], list[_Result]], items: Sequence[_Item], threads: int | None
-) -> list[_Result]:
-    """work() on every chunk of items, joined in order."""
+@contextlib.contextmanager
+def start_chunks(
+    work: Callable[[Sequence[_Item]], _Result], items: Sequence[_Item], threads: int | None
+) -> Iterator[list[tuple[Sequence[_Item], Future[_Result]]]]:
+    """Each chunk of items with its work(), in order. Leaving drops the chunks not yet begun."""
     if threads is None:
         threads = _cores()
     if threads < 1:
@@ -32,6 +34,14 @@ def map_chunks(
     chunks = [items[start : start + size] for start in range(0, len(items), size)]
     pool = ThreadPoolExecutor(threads)
     try:
-        return [result for results in pool.map(work, chunks) for result in results]
+        yield [(chunk, pool.submit(work, chunk)) for chunk in chunks]
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def map_chunks(
+    work: Callable[[Sequence[_Item]], list[_Result]], items: Sequence[_Item], threads: int | None
+) -> list[_Result]:
+    """work() on every chunk of items, joined in order."""
+    with start_chunks(work, items, threads) as started:
+        return [result for _, outcome in started for result in outcome.result()]

@@ -17,3 +17,9 @@ class UnknownSet(ValueError):
     """No parameter set has this name. The message gives the nearest names."""
 
     __module__ = "foreshore"
+
+
+class InvalidMessage(ValueError):
+    """An encrypted message is damaged, or is not from this sender to this key."""
+
+    __module__ = "foreshore"

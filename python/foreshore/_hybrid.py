@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import hashlib
 import hmac
+from collections.abc import Iterable, Sequence
 from typing import final
 
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
 from . import _keyfile
 from ._binding import bind
-from ._bytes import BytesLike, sized
+from ._bytes import BytesLike, as_bytes, sized
 from ._errors import InvalidKey
 from ._keyfile import X25519_BYTES
 from ._keys import PrivateKey, PublicKey
@@ -32,7 +34,7 @@ class HybridPublicKey:
     def from_public_bytes(cls, set: str | ParameterSet, data: BytesLike) -> HybridPublicKey:
         """The inverse of public_bytes_raw(). Raises InvalidKey."""
         set = get_set(set)
-        data = sized(data, X25519_BYTES + set.public_key_bytes, f"a hybrid {set} public key")
+        data = _public_bytes(set, data)
         return cls(
             PublicKey.from_public_bytes(set, data[X25519_BYTES:]),
             X25519PublicKey.from_public_bytes(data[:X25519_BYTES]),
@@ -62,6 +64,14 @@ class HybridPublicKey:
     def to_pem(self) -> bytes:
         """to_der() as text."""
         return _keyfile.armour(self.to_der())
+
+    def fingerprint(self) -> str:
+        """The SHA-256 of to_der(), in hex."""
+        return hashlib.sha256(self.to_der()).hexdigest()
+
+    def _check_x25519(self) -> None:
+        """Raises what every exchange with this key would."""
+        _classical(X25519PrivateKey.generate(), self._x25519)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, HybridPublicKey):
@@ -136,6 +146,10 @@ class HybridPrivateKey:
         """Both public keys."""
         return HybridPublicKey(self._key.public_key(), self._x25519.public_key())
 
+    def fingerprint(self) -> str:
+        """That of the public key."""
+        return self.public_key().fingerprint()
+
     def private_bytes_raw(self) -> bytes:
         """The X25519 key, then the foreshore key."""
         return self._x25519.private_bytes_raw() + self._key.private_bytes_raw()
@@ -153,13 +167,61 @@ class HybridPrivateKey:
         """A 32-byte secret from both exchanges, bound to both public keys and to context."""
         if not isinstance(peer, HybridPublicKey):
             raise TypeError(f"the peer must be a HybridPublicKey, not {type(peer).__name__}")
-        try:
-            classical = self._x25519.exchange(peer._x25519)
-        except ValueError:
-            raise InvalidKey("the peer's X25519 key is a point of small order") from None
-        shared = classical + self._key.exchange(peer._key)
-        keys = self.public_key().public_bytes_raw(), peer.public_bytes_raw()
+        return self._bind(self._unbound(peer), peer.public_bytes_raw(), context)
+
+    def exchange_many(
+        self,
+        peers: Iterable[HybridPublicKey | BytesLike],
+        context: BytesLike | str = b"",
+        *,
+        threads: int | None = None,
+    ) -> list[bytes | InvalidKey]:
+        """exchange() with every peer, as PrivateKey.exchange_many() does it."""
+        listed = [p if isinstance(p, HybridPublicKey) else as_bytes(p) for p in peers]
+        return [
+            shared if isinstance(shared, InvalidKey) else self._bind(shared, _raw(peer), context)
+            for peer, shared in zip(listed, self._unbound_many(listed, threads), strict=True)
+        ]
+
+    def _unbound(self, peer: HybridPublicKey) -> bytes:
+        return _classical(self._x25519, peer._x25519) + self._key.exchange(peer._key)
+
+    def _unbound_many(
+        self, peers: Sequence[HybridPublicKey | bytes], threads: int | None
+    ) -> list[bytes | InvalidKey]:
+        halves = [p._key if isinstance(p, HybridPublicKey) else p[X25519_BYTES:] for p in peers]
+
+        def join(peer: HybridPublicKey | bytes, ours: bytes | InvalidKey) -> bytes | InvalidKey:
+            try:
+                if isinstance(peer, bytes):
+                    _public_bytes(self.set, peer)
+                if isinstance(ours, InvalidKey):
+                    return ours
+                x25519 = X25519PublicKey.from_public_bytes(_raw(peer)[:X25519_BYTES])
+                return _classical(self._x25519, x25519) + ours
+            except InvalidKey as error:
+                return error.with_traceback(None)
+
+        return list(map(join, peers, self._key.exchange_many(halves, threads=threads)))
+
+    def _bind(self, shared: bytes, peer: bytes, context: BytesLike | str) -> bytes:
+        keys = self.public_key().public_bytes_raw(), peer
         return bind(b"foreshore/hybrid-x25519/v1/", self.set, shared, keys, context)
 
     def __repr__(self) -> str:
         return f"<foreshore.HybridPrivateKey {self.set}>"
+
+
+def _public_bytes(set: ParameterSet, data: BytesLike) -> bytes:
+    return sized(data, X25519_BYTES + set.public_key_bytes, f"a hybrid {set} public key")
+
+
+def _raw(peer: HybridPublicKey | bytes) -> bytes:
+    return peer if isinstance(peer, bytes) else peer.public_bytes_raw()
+
+
+def _classical(key: X25519PrivateKey, peer: X25519PublicKey) -> bytes:
+    try:
+        return key.exchange(peer)
+    except ValueError:
+        raise InvalidKey("the peer's X25519 key is a point of small order") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from typing import NoReturn, final
 
@@ -55,6 +56,10 @@ class PublicKey:
     def to_pem(self) -> bytes:
         """to_der() as text."""
         return _keyfile.armour(self.to_der())
+
+    def fingerprint(self) -> str:
+        """The SHA-256 of to_der(), in hex."""
+        return hashlib.sha256(self.to_der()).hexdigest()
 
     def encapsulate(self) -> tuple[bytes, bytes]:
         """The KEM: a fresh (shared secret, ciphertext) for the owner of this key."""
@@ -156,6 +161,10 @@ class PrivateKey:
             self._public = PublicKey(_set=self._set, _bytes=public)
         return self._public
 
+    def fingerprint(self) -> str:
+        """That of the public key."""
+        return self.public_key().fingerprint()
+
     def private_bytes_raw(self) -> bytes:
         """The secret exponents, one signed byte each."""
         return _native.secret_bytes(self._secret)
@@ -179,9 +188,7 @@ class PrivateKey:
 
     def exchange_bound(self, peer: PublicKey, context: BytesLike | str) -> bytes:
         """A 32-byte shared secret that also depends on both public keys and on context."""
-        shared = self.exchange(peer)
-        keys = self.public_key().public_bytes_raw(), peer.public_bytes_raw()
-        return bind(b"foreshore/bound/v1/", self._set, shared, keys, context)
+        return self._bind(self.exchange(peer), peer.public_bytes_raw(), context)
 
     def exchange_many(
         self, peers: Iterable[PublicKey | BytesLike], *, threads: int | None = None
@@ -210,6 +217,15 @@ class PrivateKey:
             return _native.decapsulate(context_for(self._set), ciphertext, self._secret, public)
         except InvalidKey:
             raise InvalidKey(f"the ciphertext is an {_refusal(self._set, ciphertext)}") from None
+
+    def _bind(self, shared: bytes, peer: bytes, context: BytesLike | str) -> bytes:
+        keys = self.public_key().public_bytes_raw(), peer
+        return bind(b"foreshore/bound/v1/", self._set, shared, keys, context)
+
+    def _unbound_many(
+        self, peers: Sequence[bytes], threads: int | None
+    ) -> list[bytes | InvalidKey]:
+        return self.exchange_many(peers, threads=threads)
 
     def _matching(self, peer: PublicKey) -> PublicKey:
         if not isinstance(peer, PublicKey):

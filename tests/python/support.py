@@ -3,11 +3,12 @@
 import base64
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
-from foreshore import PrivateKey, PublicKey
+from foreshore import HybridPrivateKey, PrivateKey, PublicKey
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = str(Path(sys.executable).with_name("foreshore"))
@@ -34,6 +35,15 @@ def invalid_keys(set):
 
 def seeded(number, set=CHEAP):
     return PrivateKey.from_seed(set, bytes([number]) * 32)
+
+
+def seeded_hybrid(number):
+    raw = bytes([number]) * 32 + seeded(number).private_bytes_raw()
+    return HybridPrivateKey.from_private_bytes(CHEAP, raw)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", (ROOT / page).read_text(), re.M | re.S)
 
 
 def der_of(pem):

@@ -1,6 +1,6 @@
 import pytest
-from foreshore import InvalidKey, PublicKey, _native
-from support import CHEAP, DEFAULT, invalid_keys, seeded
+from foreshore import HybridPrivateKey, InvalidKey, PublicKey, _native
+from support import CHEAP, DEFAULT, invalid_keys, seeded, seeded_hybrid
 
 
 @pytest.fixture(scope="module")
@@ -49,3 +49,21 @@ def test_bad_arguments(alice, peers):
         alice.exchange_many(peers, threads=0)
     with pytest.raises(TypeError):
         alice.exchange_many(peers[0].public_bytes_raw())
+
+
+def test_a_hybrid_batch():
+    key, peer = seeded_hybrid(1), seeded_hybrid(2).public_key()
+    raw = peer.public_bytes_raw()
+    foreign = HybridPrivateKey.generate("highctidh511").public_key()
+    bad = {
+        "96 bytes, not 5": b"short",
+        "small order": bytes(32) + raw[32:],
+        "starting curve": raw[:32] + bytes(64),
+        "different sets": foreign,
+    }
+    first, *refused, last = key.exchange_many([peer, *bad.values(), bytearray(raw)], "text")
+    assert first == last == key.exchange(peer, "text")
+    for cause, verdict in zip(bad, refused, strict=True):
+        assert isinstance(verdict, InvalidKey) and cause in str(verdict)
+    with pytest.raises(TypeError):
+        key.exchange_many([seeded(2).public_key()])

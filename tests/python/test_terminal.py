@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 from pathlib import Path
 
 import foreshore
@@ -48,3 +49,39 @@ def test_progress_shows_and_ctrl_c_stops_the_work():
     assert b"Traceback" not in finish(child)
     assert child.signalstatus == signal.SIGINT
     assert not os.listdir()
+
+
+def test_convert_and_show_ask_for_passwords(key_files, alice):
+    answer(spawn("convert a.key --in-place --encrypt"), ("New password: ", "x"), ("again: ", "x"))
+    shown = answer(spawn("show a.key"), ("Password for a.key: ", "x"))
+    assert alice.fingerprint().encode() in shown
+
+
+def test_binary_data_is_not_shown(key_files):
+    for line in ("encrypt a.key b.pub -i a.pub", "export a.pub --format raw"):
+        assert b"not for a terminal" in finish(spawn(line))
+
+
+def test_a_mesh_shows_its_progress_and_stops_at_once(key_files):
+    os.mkdir("peers")
+    for number in range(1000):
+        os.link("b.pub", f"peers/{number}.pub")
+    child = spawn("psk a.key peers -o keys", FORESHORE_BACKEND="ref")
+    child.expect(r"deriving keys, [1-9]\d* of 1000")
+    child.sendintr()
+    assert b"Traceback" not in finish(child)
+    assert child.signalstatus == signal.SIGINT
+    sizes = [path.stat().st_size for path in Path("keys").iterdir()]
+    assert 0 < len(sizes) < 1000 and set(sizes) == {45}
+
+
+def test_a_stopped_decryption_leaves_nothing(key_files, alice, bob):
+    before = sorted(os.listdir())
+    line = [COMMAND, *["decrypt", "b.key", "a.pub", "-o", "out"]]
+    with subprocess.Popen(line, stdin=subprocess.PIPE) as child:
+        # More than a pipe holds, so the first chunks have been written.
+        child.stdin.write(foreshore.encrypt(alice, bob.public_key(), bytes(1 << 22))[:-1])
+        child.stdin.flush()
+        child.terminate()
+        assert child.wait(120) == -signal.SIGTERM
+    assert sorted(os.listdir()) == before

@@ -1,5 +1,6 @@
 """Reading the command's files, with errors that name them."""
 
+import codecs
 import contextlib
 from collections.abc import Iterator
 from io import BufferedReader, FileIO
@@ -38,3 +39,10 @@ def read(path: str) -> bytes:
         if len(data) > _pem.MAX_FILE_BYTES:
             raise ValueError(_pem.TOO_LARGE)
         return data
+
+
+def ascii_text(data: bytes) -> bytes:
+    """Without white space, a byte-order mark, or the zero bytes of UTF-16."""
+    for mark in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        data = data.removeprefix(mark)
+    return b"".join(data.replace(b"\0", b"").split())

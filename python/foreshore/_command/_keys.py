@@ -1,86 +1,73 @@
-"""The commands that work on key files."""
+"""`foreshore genkey`, `pubkey` and `convert`: the commands that write key files."""
 
-import base64
-import os
 from argparse import Namespace
 
-from .. import InvalidPassword, PrivateKey, PublicKey, get_set
-from . import _passwords
-from ._files import blame, read
-from ._output import Output, show
+from .. import _pem, get_set
+from .._kinds import Kind
+from . import _inputs, _load, _passwords
+from ._files import STANDARD, blame, read
+from ._output import Output
 from ._progress import with_progress
-from ._streams import printable
-
-_PSK_CONTEXT = b"foreshore/wireguard-psk/v1"
-
-
-def _read_private(path: str, password_file: str | None) -> PrivateKey:
-    data = read(path)
-
-    def decrypt(password: bytes | str) -> PrivateKey:
-        return with_progress("decrypting the key", lambda: PrivateKey.from_pem(data, password))
-
-    with blame(path):
-        if password_file is not None:
-            return decrypt(_passwords.from_file(password_file))
-        try:
-            return PrivateKey.from_pem(data)
-        except InvalidPassword:
-            return decrypt(_passwords.ask(f"Password for {path}: "))
-
-
-def _read_public(path: str) -> PublicKey:
-    data = read(path)
-    with blame(path):
-        return with_progress("validating the public key", lambda: PublicKey.from_pem(data))
-
-
-def _shared_secret(arguments: Namespace, context: bytes | None) -> bytes:
-    key = _read_private(arguments.key, arguments.password_file)
-    peer = _read_public(arguments.peer)
-    if peer.set != key.set:
-        with blame(arguments.peer):
-            raise ValueError(f"different sets: {peer.set} here, but {key.set} in {arguments.key}")
-    with blame(arguments.key):
-        return with_progress(
-            "deriving the secret",
-            lambda: key.exchange(peer) if context is None else key.exchange_bound(peer, context),
-        )
 
 
 def genkey(arguments: Namespace) -> None:
-    set = get_set(arguments.set)
+    kind = Kind(get_set(arguments.set), arguments.hybrid)
     output = Output.of(arguments)
-    password: bytes | str | None = None
-    if arguments.password_file is not None:
-        password = _passwords.from_file(arguments.password_file)
-    elif arguments.encrypt:
-        with blame(arguments.output, "standard output"):
-            password = _passwords.ask_new()
+    password = _passwords.new(
+        arguments.password_file, prompt=arguments.encrypt, output=arguments.output
+    )
     output.write(
-        with_progress(f"making a {set} key", lambda: PrivateKey.generate(set).to_pem(password))
+        with_progress(
+            f"making a {kind} key", lambda: kind.private_class.generate(kind.set).to_pem(password)
+        )
     )
 
 
 def pubkey(arguments: Namespace) -> None:
     output = Output.of(arguments, public_key=True)
-    key = _read_private(arguments.key, arguments.password_file)
-    with blame(arguments.key):
-        public = with_progress("computing the public key", key.public_key)
-    output.write(public.to_pem())
+    key = _load.private(arguments.key, arguments.password_file)
+    output.write(_load.public_half(arguments.key, key).to_pem())
 
 
-def derive(arguments: Namespace) -> None:
-    output = Output.of(arguments)
-    context = None if arguments.context is None else os.fsencode(arguments.context)
-    output.write(_shared_secret(arguments, context).hex().encode() + b"\n")
+def _converted_output(arguments: Namespace, *, public_key: bool) -> Output:
+    if not arguments.in_place:
+        return Output.of(arguments, public_key=public_key)
+    if arguments.key == STANDARD:
+        raise ValueError("standard input: it cannot be rewritten in place")
+    passwords = [path for path in _inputs.named_in(arguments) if path is not arguments.key]
+    inputs = _inputs.identities(passwords)
+    return Output(arguments.key, public_key=public_key, force=True, inputs=inputs)
 
 
-def psk(arguments: Namespace) -> None:
-    output = Output.of(arguments)
-    output.write(base64.b64encode(_shared_secret(arguments, _PSK_CONTEXT)) + b"\n")
+def _require_nothing_else(arguments: Namespace, data: bytes, key_blocks: int) -> None:
+    blocks = _pem.blocks(data)  # none in DER
+    if arguments.in_place and blocks and (len(blocks) > key_blocks or _pem.has_other_text(data)):
+        with blame(arguments.key):
+            raise ValueError("it holds more than the key, which --in-place would lose; use -o")
 
 
-def validate(arguments: Namespace) -> None:
-    key = _read_public(arguments.public)
-    show(f"{printable(arguments.public)}: valid {key.set} public key\n".encode())
+def convert(arguments: Namespace) -> None:
+    path, data = arguments.key, read(arguments.key)
+    private = _load.is_private(path, data)
+    output = _converted_output(arguments, public_key=not private)
+    wants_new = arguments.encrypt or arguments.new_password_file is not None
+    if not private:
+        if wants_new:
+            with blame(path):
+                raise ValueError("a public key takes no password")
+        stored = _load.unchecked_public(path, data)
+        _require_nothing_else(arguments, data, 1 + stored.two_blocks)
+        output.write(_load.checked(path, _load.kind_of(stored), stored.contents).to_pem())
+        return
+
+    key, password, blocks = _load.open_private(path, data, arguments.password_file)
+    _require_nothing_else(arguments, data, blocks)
+    if wants_new or arguments.no_password:
+        password = _passwords.new(arguments.new_password_file, prompt=wants_new, output=path)
+    elif password is None and arguments.password_file is not None:
+        # Whoever typed this may believe that it encrypts, as it does in genkey.
+        with blame(path):
+            raise ValueError("it has no password; --new-password-file gives it one")
+    with blame(path):
+        pem = with_progress("checking the key", lambda: key.to_pem(password))
+    output.write(pem)

@@ -2,19 +2,15 @@
 
 import contextlib
 import os
-import re
 from argparse import Namespace
 from collections.abc import Container, Iterator
 from io import FileIO
 
+from .. import _keyfile
 from . import _inputs
 from ._draft import Draft, sync_folder
 from ._files import STANDARD, FileError, blame, read
 from ._streams import complain
-
-_BLOCK = rb"\s*-----BEGIN PUBLIC KEY-----\s*%b[A-Za-z0-9+/=\s]*-----END PUBLIC KEY-----\s*"
-# A two-block hybrid file starts with an X25519 key, and every such key starts so.
-_LONE_PUBLIC_KEY = re.compile(b"(%b)?%b" % (_BLOCK % b"MCowBQYDK2VuAyEA", _BLOCK % rb"M"))
 
 
 def _holds_only_a_public_key(path: str) -> bool:
@@ -22,8 +18,10 @@ def _holds_only_a_public_key(path: str) -> bool:
         data = read(path)
     except FileError:
         return False
-    text = data.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")  # UTF-16, byte-order marks
-    return not data or bool(_LONE_PUBLIC_KEY.fullmatch(text))
+    if not _keyfile.only_public_keys(data):
+        return not data
+    found = _keyfile.describe(data)
+    return found.keys == 1 + found.two_blocks
 
 
 class Writer:
@@ -86,6 +84,10 @@ class Output:
             force=arguments.force,
             inputs=_inputs.identities(_inputs.named_in(arguments)),
         )
+
+    def refuse_terminal(self) -> None:
+        if self._path == STANDARD and os.isatty(1):
+            raise ValueError("standard output: binary data is not for a terminal; use -o")
 
     def _replaces(self) -> bool:
         try:

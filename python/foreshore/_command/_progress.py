@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
-from ._streams import tell
+from ._streams import status_line
 
 _QUIET_SECONDS = 0.3
 _TICK_SECONDS = 0.1
@@ -35,22 +35,17 @@ class Progress:
     def __init__(self, *, visible: bool = True) -> None:
         self._visible = visible and os.isatty(2)
         self._start = time.monotonic()
-        self._width = 0
 
     def wait(self, outcome: Future[_Result], label: Callable[[], str]) -> _Result:
         while True:
             elapsed = time.monotonic() - self._start
             if self._visible and elapsed > _QUIET_SECONDS:
-                line = f"{label()}... {elapsed:.1f} s".ljust(self._width)
-                self._width = len(line)
-                tell(f"\r{line}")
+                status_line.show(f"{label()}... {elapsed:.1f} s")
             if wait([outcome], _TICK_SECONDS).done:
                 return outcome.result()
 
     def close(self) -> None:
-        if self._width:
-            tell(f"\r{' ' * self._width}\r")
-            self._width = 0
+        status_line.erase()
 
 
 def with_progress(label: str, work: Callable[[], _Result]) -> _Result:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
 
 
 def occupy() -> None:
@@ -24,5 +25,43 @@ def tell(text: str) -> None:
         os.write(2, os.fsencode(text))
 
 
+class _StatusLine:
+    """A line on a terminal that each new text, or a complaint, writes over."""
+
+    def __init__(self) -> None:
+        self._width = 0
+
+    def show(self, text: str) -> None:
+        tell(f"\r{text.ljust(self._width)}")
+        self._width = max(self._width, len(text))
+
+    def erase(self) -> None:
+        if self._width:
+            tell(f"\r{' ' * self._width}\r")
+            self._width = 0
+
+
+status_line = _StatusLine()
+
+
 def complain(message: object) -> None:
+    status_line.erase()
     tell(f"foreshore: {printable(str(message))}\n")
+
+
+class Failures:
+    """For a command on many files, where an error in one spoils no other."""
+
+    def __init__(self) -> None:
+        self.status = 0
+
+    def add(self, error: object) -> None:
+        complain(error)
+        self.status = 1
+
+    @contextlib.contextmanager
+    def caught(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            self.add(error)
