@@ -1,7 +1,7 @@
 //! An OPTLS echo server and its client. This is an example, not an audited protocol.
 
 use std::error::Error;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use foreshore::optls::{Client, Ephemeral, raw_key_server};
 use foreshore::{PublicKey, Set, SetVisitor, StaticSecret};
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
+use zeroize::Zeroizing;
 
 const USAGE: &str = "\
 usage: optls keygen SECRET_FILE PUBLIC_FILE
@@ -24,6 +25,7 @@ usage: optls keygen SECRET_FILE PUBLIC_FILE
   --count N    stop after N connections (client: 1; server: never)";
 
 const PATIENCE: Option<Duration> = Some(Duration::from_secs(120));
+const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_LINE_BYTES: u64 = 4096;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
@@ -52,7 +54,7 @@ impl SetVisitor for Job {
                 create(public, &PublicKey::from(&key).to_pem()?)
             }
             Action::Server { secret } => {
-                let key = StaticSecret::<S>::from_pem(zeroize::Zeroizing::new(read(secret)?))?;
+                let key = StaticSecret::<S>::from_pem(read(secret)?)?;
                 // Listen first, so that clients can queue while the public keys are computed.
                 let listener = TcpListener::bind(("127.0.0.1", self.port))?;
                 self.serve(listener, raw_key_server(&key, self.ephemeral)?.into())
@@ -110,8 +112,13 @@ fn read_line(stream: impl Read) -> Result<String> {
     Ok(line)
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    Ok(fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?)
+/// Stops one byte past the limit of a key file, which the crate then refuses.
+fn read(path: &Path) -> Result<Zeroizing<Vec<u8>>> {
+    let mut data = Zeroizing::new(Vec::with_capacity(MAX_FILE_BYTES + 1));
+    let read = File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut data));
+    read.map_err(|error| format!("{}: {error}", path.display()))?;
+    Ok(data)
 }
 
 /// Never replaces a file, and lets only its owner read it.
@@ -120,7 +127,8 @@ fn create(path: &Path, text: &str) -> Result {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     let file = options.write(true).create_new(true).open(path);
-    let written = file.and_then(|mut file| file.write_all(text.as_bytes()));
+    let written =
+        file.and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()));
     Ok(written.map_err(|error| format!("{}: {error}", path.display()))?)
 }
 

@@ -13,7 +13,7 @@ pub enum Error {
     },
     /// A public key or ciphertext was refused, for this reason.
     PublicKey(&'static str),
-    /// A secret key is outside the set's key space.
+    /// A secret key is outside the set's key space, or all zeros as when wiped.
     SecretKey,
     /// A key file is malformed, or holds another kind of key.
     KeyFile(String),
@@ -27,6 +27,10 @@ pub enum Error {
     OutOfMemory,
     /// Any other failure of the C library, in its own words.
     Library(&'static str),
+    /// The public half that a key file stores is not that of its secret half.
+    HalvesDiffer,
+    /// The password does not open the key file, or a new one is empty.
+    Password,
 }
 
 impl fmt::Display for Error {
@@ -36,7 +40,9 @@ impl fmt::Display for Error {
                 write!(f, "this set needs {expected} bytes, not {actual}")
             }
             Self::PublicKey(why) => write!(f, "invalid public key: {why}"),
-            Self::SecretKey => f.write_str("the secret key is outside the set's key space"),
+            Self::SecretKey => {
+                f.write_str("the secret key is outside the set's key space, or all zeros")
+            }
             Self::KeyFile(why) => write!(f, "invalid key file: {why}"),
             Self::UnknownSet => f.write_str("no parameter set has that name"),
             Self::Backend => {
@@ -45,6 +51,8 @@ impl fmt::Display for Error {
             Self::Random => f.write_str("the system's source of randomness failed"),
             Self::OutOfMemory => f.write_str("out of memory"),
             Self::Library(why) => f.write_str(why),
+            Self::HalvesDiffer => f.write_str("the key's secret and public halves do not match"),
+            Self::Password => f.write_str("wrong or empty password, or the key file is damaged"),
         }
     }
 }

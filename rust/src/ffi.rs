@@ -56,6 +56,7 @@ unsafe extern "C" {
 
     fn foreshore_secret_key_from_seed(ctx: Handle, sk: Out, seed: In) -> c_int;
     fn foreshore_check_secret_key(ctx: Handle, sk: In) -> c_int;
+    fn foreshore_check_keypair(ctx: Handle, pk: In, sk: In) -> c_int;
     fn foreshore_public_key(ctx: Handle, pk: Out, sk: In) -> c_int;
 
     fn foreshore_peer_new(ctx: Handle, peer: *mut Handle, why: *mut *const c_char, pk: In)
@@ -162,6 +163,22 @@ impl Context {
         let sk = sized(sk, self.sizes.secret_key)?;
         // SAFETY: reasons 1 and 2.
         check(unsafe { foreshore_check_secret_key(self.handle, sk) })
+    }
+
+    /// Whether `pk` is the curve of `sk`, with any good seed.
+    pub fn is_keypair(&self, pk: &[u8], sk: &[u8]) -> Result<bool, Error> {
+        let (pk, sk) = (sized(pk, self.sizes.public_key)?, sized(sk, self.sizes.secret_key)?);
+        // SAFETY: reasons 1 and 2.
+        match check(unsafe { foreshore_check_keypair(self.handle, pk, sk) }) {
+            Err(Error::PublicKey(_)) => Ok(false),
+            verdict => verdict.map(|()| true),
+        }
+    }
+
+    /// Whether two public keys differ at most in their seeds.
+    #[cfg(feature = "rustls")]
+    pub fn same_curve(&self, a: &[u8], b: &[u8]) -> bool {
+        a.iter().take(self.sizes.curve).eq(b.iter().take(self.sizes.curve))
     }
 
     pub fn public_key(&self, sk: &[u8]) -> Result<Box<[u8]>, Error> {

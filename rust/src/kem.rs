@@ -10,7 +10,7 @@ use zeroize::ZeroizeOnDrop;
 use crate::error::or_abort;
 use crate::ffi::Secret;
 use crate::set::context;
-use crate::{Error, PublicKey, Set, SharedSecret, seed};
+use crate::{Error, PublicKey, Set, SharedSecret, StaticSecret, seed};
 
 /// A recipient's key pair. Wiped on drop.
 #[derive(Clone)]
@@ -39,6 +39,19 @@ impl<S: Set> DecapsulationKey<S> {
     /// Validates the ciphertext, and returns its secret.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
         context::<S>().decapsulate(ciphertext, &self.secret).map(SharedSecret)
+    }
+}
+
+impl<S: Set> TryFrom<&StaticSecret<S>> for DecapsulationKey<S> {
+    type Error = Error;
+
+    /// Fails as [`StaticSecret::public_key`] does, since the KEM's secret depends on that key.
+    fn try_from(key: &StaticSecret<S>) -> Result<Self, Error> {
+        let public = key.public_key()?;
+        Ok(Self {
+            secret: Secret::new([key.as_bytes(), public.as_bytes()].concat().into()),
+            public,
+        })
     }
 }
 

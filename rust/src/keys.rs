@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rand_core::CryptoRng;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -55,9 +55,11 @@ impl<S: Set> PublicKey<S> {
 }
 
 impl<S: Set> From<&StaticSecret<S>> for PublicKey<S> {
-    /// Runs a group action, and in some sets a search: keep the result.
+    /// [`StaticSecret::public_key`], except that a stored half which does not match is passed over:
+    /// the result is always the secret's own public key.
     fn from(secret: &StaticSecret<S>) -> Self {
-        Self::computed(or_abort(context::<S>().public_key(&secret.bytes)))
+        let compute = |_| Self::computed(or_abort(context::<S>().public_key(&secret.bytes)));
+        secret.public_key().unwrap_or_else(compute)
     }
 }
 
@@ -105,10 +107,23 @@ impl<S: Set> fmt::Debug for PublicKey<S> {
 #[derive(Clone)]
 pub struct StaticSecret<S: Set> {
     bytes: Secret,
+    /// A key file's public half, not yet checked.
+    stored_public: Option<Box<[u8]>>,
+    /// The public key once it is known, or `None` if the stored one does not match.
+    public: OnceLock<Option<Box<[u8]>>>,
     set: PhantomData<S>,
 }
 
 impl<S: Set> StaticSecret<S> {
+    fn new(bytes: Secret) -> Self {
+        Self { bytes, stored_public: None, public: OnceLock::new(), set: PhantomData }
+    }
+
+    #[cfg(feature = "pkcs8")]
+    pub(crate) fn with_stored_public(self, public: &[u8]) -> Self {
+        Self { stored_public: Some(public.into()), ..Self::new(self.bytes) }
+    }
+
     /// A new key, from 32 bytes of `rng`.
     pub fn random_from_rng<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
         Self::from_seed(&seed::from_rng(rng))
@@ -122,13 +137,31 @@ impl<S: Set> StaticSecret<S> {
 
     /// The key that this secret seed gives in every release, and in every language.
     pub fn from_seed(seed: &[u8; 32]) -> Self {
-        Self { bytes: or_abort(context::<S>().secret_key(seed)), set: PhantomData }
+        Self::new(or_abort(context::<S>().secret_key(seed)))
     }
 
-    /// Reads a key, and checks that it is in the set's key space.
+    /// Reads a key, and checks that it is in the set's key space and not all zeros.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         context::<S>().check_secret_key(bytes)?;
-        Ok(Self { bytes: Secret::new(bytes.into()), set: PhantomData })
+        Ok(Self::new(Secret::new(bytes.into())))
+    }
+
+    /// The public key. The first call runs a group action: to compute the key, or to check the one
+    /// that a key file stored. If that is another key's, the error is [`Error::HalvesDiffer`].
+    pub fn public_key(&self) -> Result<PublicKey<S>, Error> {
+        let public = match self.public.get() {
+            Some(known) => known,
+            None => {
+                let found = match &self.stored_public {
+                    Some(stored) => {
+                        context::<S>().is_keypair(stored, &self.bytes)?.then(|| stored.clone())
+                    }
+                    None => Some(context::<S>().public_key(&self.bytes)?),
+                };
+                self.public.get_or_init(|| found)
+            }
+        };
+        public.clone().map(PublicKey::computed).ok_or(Error::HalvesDiffer)
     }
 
     /// The key: for each prime, its exponent as a signed byte.

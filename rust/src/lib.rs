@@ -30,8 +30,9 @@
 //! | feature | adds |
 //! |---|---|
 //! | `getrandom` (default) | `random()`, from the system's source |
-//! | `pkcs8` | key files in DER and PEM |
-//! | `rustls` | the modules `tls` and `optls`, and both features above |
+//! | `hybrid` | `HybridSecret` and `HybridPublicKey`, which pair a key with X25519 |
+//! | `pkcs8` | key files in DER and PEM, clear or encrypted |
+//! | `rustls` | the modules `tls` and `optls`, with `getrandom` and `pkcs8` |
 //!
 //! No input causes a panic. If memory runs out, a function that returns a `Result` reports it, and
 //! any other aborts as `Vec` does.
@@ -46,6 +47,8 @@
 mod error;
 #[allow(unsafe_code)]
 mod ffi;
+#[cfg(feature = "hybrid")]
+mod hybrid;
 pub mod kem;
 #[cfg(feature = "pkcs8")]
 mod key_files;
@@ -60,11 +63,13 @@ pub mod tls;
 
 pub use error::Error;
 pub use ffi::backends;
+#[cfg(feature = "hybrid")]
+pub use hybrid::{HybridPublicKey, HybridSecret};
 pub use keys::{EphemeralSecret, PublicKey, SharedSecret, StaticSecret};
 pub use rand_core;
 pub use set::{Set, SetVisitor};
 pub use sets::*;
 
-#[cfg(all(doctest, feature = "rustls"))]
+#[cfg(all(doctest, feature = "hybrid", feature = "rustls"))]
 #[doc = include_str!("../../docs/rust.md")]
 struct Manual;

@@ -82,6 +82,12 @@ macro_rules! define_sets {
                 pub type StaticSecret = crate::StaticSecret<$type>;
                 /// An [`EphemeralSecret`](crate::EphemeralSecret) of this set.
                 pub type EphemeralSecret = crate::EphemeralSecret<$type>;
+                /// A [`HybridPublicKey`](crate::HybridPublicKey) of this set.
+                #[cfg(feature = "hybrid")]
+                pub type HybridPublicKey = crate::HybridPublicKey<$type>;
+                /// A [`HybridSecret`](crate::HybridSecret) of this set.
+                #[cfg(feature = "hybrid")]
+                pub type HybridSecret = crate::HybridSecret<$type>;
 
                 impl crate::Set for $type {
                     const NAME: &'static str = stringify!($name);

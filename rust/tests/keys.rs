@@ -128,9 +128,10 @@ fn a_refusal_gives_its_reason() {
 }
 
 #[test]
-fn the_identity_key_gives_a_public_key_that_is_refused() {
-    let identity = PublicKey::from(&StaticSecret::from_bytes(&[0; 74]).unwrap());
-    assert!(matches!(pair(1).0.diffie_hellman(&identity), Err(Error::PublicKey(_))));
+fn a_wiped_key_is_refused() {
+    let refusal = foreshore::csidh512::StaticSecret::from_bytes(&[0; 74]).unwrap_err();
+    assert_eq!(refusal, Error::SecretKey);
+    assert!(refusal.to_string().contains("all zeros"));
 }
 
 #[test]

@@ -312,3 +312,34 @@ fn ordinary_settings_apply() {
     pair.converse().unwrap();
     assert_eq!(pair.client.alpn_protocol(), Some(&b"h2"[..]));
 }
+
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(format!("../kat/keyfiles/cases/{name}")).unwrap()
+}
+
+#[test]
+fn a_key_whose_halves_differ_is_not_served() {
+    let read = |name| StaticSecret::from_pem(sample(name)).unwrap();
+    assert!(raw_key_server(&read("clean.key"), Fresh).is_ok());
+    let refusal = raw_key_server(&read("halves-differ.key"), Fresh).unwrap_err();
+    assert_eq!(refusal, foreshore::Error::HalvesDiffer.into());
+}
+
+#[test]
+fn any_good_seed_matches_a_pin_or_a_certificate() {
+    use foreshore::dctidh2048p194::{PublicKey, StaticSecret};
+
+    let stored = StaticSecret::from_pem(sample("another-seed.key")).unwrap();
+    let key = StaticSecret::from_bytes(stored.as_bytes()).unwrap();
+    let reseeded = PublicKey::from_pem(sample("another-seed.pub")).unwrap();
+    assert_ne!(PublicKey::from(&key), reseeded);
+
+    let server = raw_key_server(&key, Fresh).unwrap().into();
+    start(&Client::pinned(&reseeded, Fresh).unwrap(), &server).converse().unwrap();
+
+    let certify = |der: &[u8]| certificate_server(&key, Authority::new().issue(der), Fresh).err();
+    let mut der = reseeded.to_der().unwrap();
+    assert_eq!(certify(&der), None);
+    der.last_chunk_mut::<8>().unwrap().fill(0);
+    assert_eq!(certify(&der), Some(InconsistentKeys::KeyMismatch.into()));
+}

@@ -29,11 +29,11 @@ pub struct Client {
 }
 
 impl Client {
-    /// A client that accepts this one key, under any name, from a
+    /// A client that accepts this one key, with any good seed and under any name, from a
     /// [`raw_key_server`](super::raw_key_server).
     pub fn pinned<S: Set>(server_key: &PublicKey<S>, ephemeral: Ephemeral) -> Result<Self, Error> {
-        let trust = Trust::Pinned { der: server_key.to_der()?, key: server_key.peer()? };
-        Self::new(trust, context::<S>(), ephemeral)
+        let (bytes, key, context) = (server_key.to_bytes(), server_key.peer()?, context::<S>());
+        Self::new(Trust::Pinned { bytes, key, set: S::NAME, context }, context, ephemeral)
     }
 
     /// A client that accepts a [`certificate_server`](super::certificate_server) whose chain is
@@ -86,8 +86,10 @@ impl Client {
 
 enum Trust {
     Pinned {
-        der: Vec<u8>,
+        bytes: Vec<u8>,
         key: Arc<Peer>,
+        set: &'static str,
+        context: &'static Context,
     },
     Roots {
         roots: RootCertStore,
@@ -104,7 +106,7 @@ impl Trust {
             Self::Pinned { key, .. } => Ok(key.clone()),
             Self::Roots { set, context, .. } => {
                 let der = ParsedCertificate::try_from(leaf)?.subject_public_key_info();
-                let key = public_key_in(&der, set).and_then(|key| context.validate(key));
+                let key = public_key_in(&der, set).and_then(|key| context.validate(&key));
                 let key = key.map_err(|why| CertificateError::Other(OtherError(Arc::new(why))))?;
                 Ok(Arc::new(key))
             }
@@ -139,8 +141,14 @@ impl ServerCertVerifier for Verifier {
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
         match &*self.trust {
-            Trust::Pinned { der, .. } if der == leaf.as_ref() => {}
-            Trust::Pinned { .. } => return Err(CertificateError::UnknownIssuer.into()),
+            Trust::Pinned { bytes, set, context, .. } => {
+                let is_pinned = |key: &[u8]| {
+                    key == bytes || context.same_curve(key, bytes) && context.validate(key).is_ok()
+                };
+                if !public_key_in(leaf, set).is_ok_and(|key| is_pinned(&key)) {
+                    return Err(CertificateError::UnknownIssuer.into());
+                }
+            }
             Trust::Roots { roots, algorithms, .. } => {
                 let leaf = ParsedCertificate::try_from(leaf)?;
                 verify_server_cert_signed_by_trust_anchor(

@@ -12,27 +12,29 @@ use rustls::{Error, InconsistentKeys, ServerConfig, SignatureAlgorithm, Signatur
 use super::exchange::{Exchange, KeySource, provider};
 use super::{Ephemeral, SCHEME, proof};
 use crate::ffi::Secret;
+use crate::key_files::public_key_in;
 use crate::set::context;
-use crate::{PublicKey, Set, StaticSecret};
+use crate::{Set, StaticSecret};
 
 /// A server that presents its bare public key (RFC 7250), for [`Client::pinned`](super::Client).
 pub fn raw_key_server<S: Set>(
     key: &StaticSecret<S>,
     ephemeral: Ephemeral,
 ) -> Result<ServerConfig, Error> {
-    let chain = vec![PublicKey::from(key).to_der()?.into()];
+    let chain = vec![key.public_key()?.to_der()?.into()];
     configure(Resolver::new(key, chain, true, ephemeral)?)
 }
 
 /// A server that presents an X.509 chain, for [`Client::with_roots`](super::Client). The first
-/// certificate must hold the public key of `key`.
+/// certificate must hold the public key of `key`, with any good seed.
 pub fn certificate_server<S: Set>(
     key: &StaticSecret<S>,
     chain: Vec<CertificateDer<'static>>,
     ephemeral: Ephemeral,
 ) -> Result<ServerConfig, Error> {
     let leaf = ParsedCertificate::try_from(chain.first().ok_or(Error::NoCertificatesPresented)?)?;
-    if *leaf.subject_public_key_info() != PublicKey::from(key).to_der()? {
+    let public = public_key_in(&leaf.subject_public_key_info(), S::NAME).unwrap_or_default();
+    if public.len() != S::PUBLIC_KEY_BYTES || !context::<S>().is_keypair(&public, key.as_bytes())? {
         return Err(InconsistentKeys::KeyMismatch.into());
     }
     configure(Resolver::new(key, chain, false, ephemeral)?)
