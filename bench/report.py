@@ -7,6 +7,7 @@ import argparse
 import importlib
 import json
 import re
+import runpy
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,8 @@ from typing import Any
 from run import products
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-BACKENDS = ("avx512", "avx2", "ref")
+_TABLE = runpy.run_path(str(DOCS.parent / "scripts/foreshore_tools/backends.py"))["BACKENDS"]
+BACKENDS = [backend.name for backend in _TABLE]
 CHARTED = ("dctidh", "ctidh", "dcsidh", "highctidh", "crads")
 
 Sets = dict[str, Any]

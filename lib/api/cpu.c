@@ -1,9 +1,14 @@
 #include "cpu.h"
 #include "../include/foreshore.h"
 
-enum { CPU_AVX2 = 1, CPU_IFMA = 2 };
+enum { CPU_AVX2 = 1, CPU_BMI2 = 2, CPU_ADX = 4, CPU_AVX512F = 8, CPU_AVX512IFMA = 16 };
 
-#ifdef HAVE_AVX2
+#if defined(FORESHORE_EMULATE)
+static unsigned cpu_features(void)
+{
+    return ~0U;
+}
+#elif defined(__x86_64__) && defined(__GNUC__)
 #include <cpuid.h>
 
 /* Asked afresh each time, since the library keeps no state. */
@@ -16,10 +21,13 @@ static unsigned cpu_features(void)
     /* The registers that the system saves: 0x06 for YMM, and 0xe0 more for ZMM and masks. */
     __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
 
-    const unsigned avx2 = bit_AVX2 | bit_BMI2 | bit_ADX, ifma = bit_AVX512F | bit_AVX512IFMA;
-    if ((b & avx2) != avx2 || (saved & 0x06) != 0x06)
+    if ((saved & 0x06) != 0x06)
         return 0;
-    return (b & ifma) == ifma && (saved & 0xe0) == 0xe0 ? CPU_AVX2 | CPU_IFMA : CPU_AVX2;
+    if ((saved & 0xe0) != 0xe0)
+        b &= ~(unsigned)bit_AVX512F;
+    return (b & bit_AVX2 ? CPU_AVX2 : 0) | (b & bit_BMI2 ? CPU_BMI2 : 0) |
+           (b & bit_ADX ? CPU_ADX : 0) | (b & bit_AVX512F ? CPU_AVX512F : 0) |
+           (b & bit_AVX512IFMA ? CPU_AVX512IFMA : 0);
 }
 #else
 static unsigned cpu_features(void)
@@ -28,17 +36,7 @@ static unsigned cpu_features(void)
 }
 #endif
 
-static const backend backends[] = {
-#if defined(FORESHORE_EMULATE)
-    {"avx512", field_shape_avx512, field_shape_avx512_lanes, 0},
-#elif defined(HAVE_AVX512)
-    {"avx512", field_shape_avx512, field_shape_avx512_lanes, CPU_IFMA},
-#endif
-#ifdef HAVE_AVX2
-    {"avx2", field_shape_avx2, NULL, CPU_AVX2},
-#endif
-    {"ref", field_shape_ref, NULL, 0},
-};
+static const backend backends[] = {BACKEND_ROWS};
 
 INTERNAL const backend *backend_at(size_t index)
 {

@@ -76,7 +76,7 @@ FORESHORE_API const foreshore_set *foreshore_set_by_name(const char *name);
 
 /* ---- Back ends ---- */
 
-/* The back ends that this CPU can run, fastest first, among "avx512", "avx2" and "ref".
+/* The back ends that this CPU can run, fastest first, such as "avx2", "neon" and "ref".
  * NULL past the end. */
 FORESHORE_API const char *foreshore_backend_at(size_t index);
 

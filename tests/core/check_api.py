@@ -4,9 +4,9 @@ import ctypes
 import itertools
 import re
 
+from foreshore_tools.backends import BACKENDS
 from harness import ROOT, Case, answers, contract, expect, formats
 from harness.library import (
-    BACK_ENDS,
     PROBE,
     RELEASE,
     SETS,
@@ -79,7 +79,7 @@ def contexts_are_chosen():
         return made
 
     expect(new(None, None), ("dctidh2048p194", native[0]), "defaults")
-    for name in BACK_ENDS:
+    for name in (each.name for each in BACKENDS):
         wanted = ("csidh512", name) if name in native else BAD_BACKEND
         expect(new(b"CSIDH512", name.upper().encode()), wanted, name)
     expect([new(None, name) for name in (b"", b"avx", b"ref2")], [BAD_BACKEND] * 3)

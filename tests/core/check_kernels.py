@@ -2,7 +2,16 @@
 
 from harness import Case, must_fail, run
 from harness.build import Build
-from harness.library import BACK_ENDS, PORTABLE, PORTABLE_FLAGS, PROBE, SETS, TOYS, require_native
+from harness.library import (
+    BACK_ENDS,
+    EMULATED_BACK_ENDS,
+    PORTABLE,
+    PORTABLE_FLAGS,
+    PROBE,
+    SETS,
+    TOYS,
+    require_native,
+)
 
 
 def program(name, *flags):
@@ -14,7 +23,7 @@ PROGRAMS = {PROBE: program("kernels"), PORTABLE: program("kernels-portable", *PO
 
 
 def kernels(build, back_end, *arguments):
-    if build is PROBE or back_end == "avx2":
+    if build is PROBE:
         require_native("avx512" if back_end == "lanes" else back_end)
     return run(PROGRAMS[build].path(), build.path(), back_end, *map(str, arguments)).splitlines()[
         -1
@@ -30,11 +39,13 @@ def planted():
 
 def cases(full):
     primes = [f"{p:x}" for p in sorted({s.p for s in (*SETS.values(), *TOYS.values())})]
-    for back_end in (*BACK_ENDS, "lanes"):
-        for build, label, quick_effort, quick_step in (
-            (PROBE, back_end, 144, 1),
-            (PORTABLE, f"{back_end}-portable", 16, 1 if back_end in ("avx512", "lanes") else 13),
-        ):
+    for build, back_ends, suffix, quick_effort in (
+        (PROBE, BACK_ENDS, "", 144),
+        (PORTABLE, EMULATED_BACK_ENDS, "-portable", 16),
+    ):
+        for back_end in (*back_ends, "lanes"):
+            label = back_end + suffix
+            quick_step = 1 if build is PROBE or back_end in ("avx512", "lanes") else 13
             effort = 2048 if full else quick_effort
             arguments = (build, back_end, effort, "primes", *primes)
             yield Case(f"kernels/primes/{label}", kernels, arguments, (build, PROGRAMS[build]), 8)

@@ -5,8 +5,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from foreshore_tools.backends import PLUGINS
 from harness import CC, ROOT, Case, answers, contract, expect, formats, require_tool, run
-from harness.library import BACK_ENDS, SETS, native_back_ends, require_native
+from harness.library import EMULATED_BACK_ENDS, SETS, native_back_ends, require_native
 from harness.scheme import GAUGE, Scheme
 
 HOST = ROOT / "tests/core/host"
@@ -31,7 +32,7 @@ class Plugin(Scheme):
     def __init__(self, s, back_end):
         super().__init__(s, measure=True)
         flags = ["-O2", "-fPIC", "-fwrapv", "-DCRYPTO_NAMESPACE(name)=plugin_##name", f"-I{HOST}"]
-        if back_end == "avx512" and back_end not in native_back_ends():
+        if back_end in EMULATED_BACK_ENDS and back_end not in native_back_ends():
             flags.append("-DFORESHORE_EMULATE")
         else:
             require_native(back_end)
@@ -80,7 +81,7 @@ def conforms(s, back_end):
 
 
 def cases(full):
-    every = [(name, back_end) for name in SETS for back_end in BACK_ENDS]
+    every = [(name, back_end.name) for name in SETS for back_end in PLUGINS]
     for name, back_end in every if full else QUICK:
         cost = 8 + (SETS[name].bits / 1000) ** 2
         yield Case(f"plugins/{name}/{back_end}", conforms, (SETS[name], back_end), (GAUGE,), cost)

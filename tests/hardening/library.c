@@ -7,7 +7,7 @@
 static const backend *library_backend(size_t index)
 {
 #if defined(FORESHORE_EMULATE)
-    return index == 0 ? backends : NULL;
+    return name_matches("ref", backends[index].name) ? NULL : &backends[index];
 #elif defined(FORESHORE_VALGRIND) && defined(HAVE_AVX2)
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
         return index < sizeof backends / sizeof *backends ? &backends[index] : NULL;

@@ -8,7 +8,7 @@
 
 /* foreshore_backend_at(), and under Valgrind also avx2: it runs ADX, but hides it from CPUID.
  * MemorySanitizer cannot follow the assembly of avx2, so it goes without.
- * An emulated build offers avx512 alone, since it compiles the others unlike a release. */
+ * An emulated build offers the C twins alone, since it compiles ref unlike a release. */
 const char *library_backend_at(size_t index);
 
 /* foreshore_ctx_new(), which also knows the small sets and those back ends. */

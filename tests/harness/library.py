@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ctypes
 import itertools
-import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from foreshore_tools.backends import BACKENDS
 from foreshore_tools.params import ParameterSet, load_all
 
 from . import ROOT, Skip, expect
@@ -17,7 +17,9 @@ from .scheme import GAUGE, OK, OUTPUTS, SHARED, Scheme, load
 
 SETS = {s.name: s for s in load_all(ROOT / "params")}
 TOYS = {s.name: s for s in load_all(ROOT / "tests/toys")}
-BACK_ENDS = ("avx512", "avx2", "ref")
+# Those of this architecture, and those of a build with -DFORESHORE_EMULATE.
+BACK_ENDS = tuple(each.name for each in BACKENDS if each.suits_this_machine)
+EMULATED_BACK_ENDS = tuple(each.name for each in BACKENDS if each.emulated or not each.architecture)
 
 _LIBRARY = ("lib/foreshore.c", "lib/system.c")
 _EXPORT = (*SHARED, "-fvisibility=hidden", "-DFORESHORE_BUILD_SHARED")
@@ -36,13 +38,7 @@ Random = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes
 
 def native_back_ends() -> list[str]:
     """What the kernel says that this CPU can run, fastest first."""
-    if platform.machine() != "x86_64":
-        return ["ref"]
-    with open("/proc/cpuinfo") as info:
-        flags = set(info.read().split())
-    if not {"avx2", "bmi2", "adx"} <= flags:
-        return ["ref"]
-    return list(BACK_ENDS[0 if {"avx512f", "avx512ifma"} <= flags else 1 :])
+    return [each.name for each in BACKENDS if each.runs_here]
 
 
 def require_native(back_end: str) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import runpy
 import subprocess
 from pathlib import Path
 
@@ -13,10 +14,9 @@ HERE = Path(__file__).resolve().parent
 ALL_SETS = sorted(path.stem for path in (ROOT / "params").glob("*.json"))
 FULL = bool(os.environ.get("HOSTS_FULL"))
 
-_CPU_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
-_NEEDS = {"ref": set(), "avx2": {"avx2", "bmi2", "adx"}, "avx512": {"avx512ifma"}}
-BACKENDS = list(_NEEDS)
-RUNNABLE_BACKENDS = [backend for backend, flags in _NEEDS.items() if flags <= _CPU_FLAGS]
+_TABLE = runpy.run_path(str(ROOT / "scripts/foreshore_tools/backends.py"))["PLUGINS"]
+BACKENDS = {backend.name: backend for backend in reversed(_TABLE)}
+RUNNABLE_BACKENDS = [name for name, backend in BACKENDS.items() if backend.runs_here]
 
 
 def attempt(*command, **options) -> subprocess.CompletedProcess:

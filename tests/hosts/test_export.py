@@ -78,7 +78,8 @@ def test_a_set_keeps_the_rules_or_is_left_out_with_a_message(everything, operati
             api = re.findall(r"CRYPTO_(\w*)BYTES (\d+)", (implementation / "api.h").read_text())
             assert {key: int(size) for key, size in api} == sizes
             if backend != "ref":
-                assert (implementation / "architectures").read_text() == "amd64\n"
+                abi = "aarch64" if backend == "neon" else "amd64"
+                assert (implementation / "architectures").read_text() == f"{abi}\n"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import FULL, HERE, ROOT, RUNNABLE_BACKENDS, attempt, run, tidy
+from support import BACKENDS, FULL, HERE, ROOT, RUNNABLE_BACKENDS, attempt, run, tidy
 
 SET = "highctidh512"
 NAMESPACE = "host_chosen"
@@ -79,8 +79,10 @@ def test_builds_and_runs(export, answers, tmp_path, compiler, level, backend, op
     assert answers.setdefault(operation, result.stdout) == result.stdout
 
 
-@pytest.mark.parametrize("backend", ["avx2", "avx512"])
+@pytest.mark.parametrize("backend", [name for name in BACKENDS if name != "ref"])
 def test_a_vector_back_end_stops_without_its_instructions(export, backend):
+    if backend in RUNNABLE_BACKENDS and not BACKENDS[backend].cpu_flags:
+        pytest.skip(f"every compiler for this machine has {backend}")
     work = export / "crypto_dh" / SET / backend
     result = attempt("gcc", *FLAGS, "-E", "nike.c", cwd=work)
     assert result.returncode != 0 and "#error" in result.stderr

@@ -8,7 +8,7 @@
 #pragma GCC diagnostic ignored "-Wunused-function"
 #endif
 
-INTERNAL field_backend field_shape_ref, field_shape_avx2, field_shape_avx512;
+#include "backend_shapes.h"
 
 /* Eight elements side by side, for batches. It serves primes of up to FIELD_LANES_MAX_BITS. */
 INTERNAL field_backend field_shape_avx512_lanes;

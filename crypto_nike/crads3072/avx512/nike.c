@@ -5,6 +5,7 @@
 /* clang-format off */
 #include "common/unit.c"
 #include "common/field/avx512/kernels.c"
+#include "common/field/avx512/lanes.c"
 #include "common/field/avx512/long.c"
 #include "set.h"
 #include "common/plugin.c"

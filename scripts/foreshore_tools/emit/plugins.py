@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
+from ..backends import PLUGINS, Backend
 from ..params import ParameterSet
 from . import NOTICE, Link
-
-BACK_ENDS = {
-    "ref": ["kernels.c"],
-    "avx2": ["backend.c"],
-    "avx512": ["kernels.c", "long.c"],
-}
 
 
 def _api(s: ParameterSet) -> str:
@@ -23,12 +18,12 @@ def _api(s: ParameterSet) -> str:
     return f"/* {NOTICE} */\n" + "".join(f"#define CRYPTO_{k} {v}\n" for k, v in sizes.items())
 
 
-def _unit(s: ParameterSet, back_end: str) -> str:
-    kernels = [f"common/field/{back_end}/{source}" for source in BACK_ENDS[back_end]]
+def _unit(s: ParameterSet, back_end: Backend) -> str:
+    kernels = [f"common/field/{source}" for source in back_end.sources]
     sources = ["common/unit.c", *kernels, "set.h", "common/plugin.c"]
     return (
         f"/* {NOTICE} */\n#define FORESHORE_ONE_UNIT\n"
-        f"#define PLUGIN_SET set_{s.name}\n#define PLUGIN_BACKEND field_shape_{back_end}\n"
+        f"#define PLUGIN_SET set_{s.name}\n#define PLUGIN_BACKEND field_shape_{back_end.name}\n"
         "/* clang-format off */\n" + "".join(f'#include "{source}"\n' for source in sources)
     )
 
@@ -37,8 +32,8 @@ def outputs(sets: list[ParameterSet]) -> dict[str, str]:
     files: dict[str, str] = {}
     for s in sets:
         files[f"crypto_nike/{s.name}/api.h"] = _api(s)
-        for back_end in BACK_ENDS:
-            directory = f"crypto_nike/{s.name}/{back_end}"
+        for back_end in PLUGINS:
+            directory = f"crypto_nike/{s.name}/{back_end.name}"
             files[f"{directory}/nike.c"] = _unit(s, back_end)
             files[f"{directory}/api.h"] = Link("../api.h")
             files[f"{directory}/set.h"] = Link("../set.h")

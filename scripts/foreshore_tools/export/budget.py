@@ -3,6 +3,7 @@
 from math import sqrt
 from typing import NamedTuple
 
+from ..backends import PLUGINS, Backend
 from ..params import ParameterSet
 
 
@@ -23,9 +24,6 @@ _SECONDS = 1800
 # For the loops. SUPERCOP repeats them for every compiler line and back end, so they are kept short.
 _LOOP_SECONDS = 20
 
-# Time relative to avx512.
-_SLOWDOWN = {"ref": 5.0, "avx2": 2.5, "avx512": 1.0}
-
 
 def _degrees(s: ParameterSet) -> list[int]:
     """The degree that each step of a constant-time walk pays for."""
@@ -35,19 +33,20 @@ def _degrees(s: ParameterSet) -> list[int]:
     return [s.ells[b.start + b.size - 1] for b in s.batches for _ in range(b.max_weight)]
 
 
-def seconds_per_action(s: ParameterSet, backend: str) -> float:
+def seconds_per_action(s: ParameterSet, backend: Backend) -> float:
     """A fit to the mean of key generation and derivation on Zen 4, good to a factor of two."""
     products = sum(150 * sqrt(degree) for degree in _degrees(s)) + 60 * s.bits
     if s.space == "wombat":
         products *= 2  # its steps are few, and the search for a seed costs as much again
-    return products * 50e-9 * (1 + (s.bits / 1024) ** 2) * _SLOWDOWN[backend]
+    return products * 50e-9 * (1 + (s.bits / 1024) ** 2) * backend.slowdown
 
 
-def fit(s: ParameterSet, operation: str) -> tuple[list[str], Loops]:
+def fit(s: ParameterSet, operation: str) -> tuple[list[Backend], Loops]:
     """The back ends that can finish, and the loops for the slowest back end of all."""
     default = DEFAULT_LOOPS[operation]
-    affordable = int(_LOOP_SECONDS / seconds_per_action(s, "ref") / _ACTIONS_PER_LOOP)
+    slowest = max(seconds_per_action(s, backend) for backend in PLUGINS)
+    affordable = int(_LOOP_SECONDS / slowest / _ACTIONS_PER_LOOP)
     big = max(1, min(default.big, affordable))
     actions = _TIMING_ACTIONS[operation] + big * _ACTIONS_PER_LOOP
-    backends = [name for name in _SLOWDOWN if actions * seconds_per_action(s, name) <= _SECONDS]
+    backends = [each for each in PLUGINS if actions * seconds_per_action(s, each) <= _SECONDS]
     return backends, Loops(max(1, big * default.small // default.big), big)

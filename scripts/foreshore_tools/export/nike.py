@@ -1,7 +1,7 @@
 """Link-free crypto_nike directories."""
 
 from .. import ROOT
-from ..emit.plugins import BACK_ENDS
+from ..backends import PLUGINS
 from ..params import ParameterSet
 from .sources import Files, notices, under, with_includes
 
@@ -17,6 +17,6 @@ def export(sets: list[ParameterSet]) -> tuple[Files, list[str]]:
     """The files, and the remarks for the user."""
     files: Files = {}
     for s in sets:
-        for backend in BACK_ENDS:
+        for backend in (plugin.name for plugin in PLUGINS):
             files |= under(f"crypto_nike/{s.name}/{backend}", implementation(s, backend))
     return files, []

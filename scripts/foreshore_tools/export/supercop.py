@@ -3,7 +3,7 @@
 import json
 from fnmatch import fnmatch
 
-from ..emit.plugins import BACK_ENDS
+from ..backends import PLUGINS, Backend
 from ..params import ParameterSet
 from . import budget, nike
 from .sources import Files, read, under
@@ -17,17 +17,17 @@ def _api(s: ParameterSet, operation: str) -> str:
     return "".join(f"#define CRYPTO_{name}BYTES {size}\n" for name, size in sizes.items())
 
 
-def _implementation(s: ParameterSet, operation: str, backend: str) -> Files:
+def _implementation(s: ParameterSet, operation: str, backend: Backend) -> Files:
     adapter = operation.removeprefix("crypto_") + ".c"
-    files = nike.implementation(s, backend) | {
+    files = nike.implementation(s, backend.name) | {
         "api.h": _api(s, operation),
         adapter: read(f"supercop/{adapter}"),
         "goal-constbranch": "",
         "goal-constindex": "",
     }
     # SUPERCOP tries a directory without this file on every ABI, as ref should be.
-    if backend != "ref":
-        files["architectures"] = "amd64\n"
+    if backend.architecture:
+        files["architectures"] = backend.architecture.supercop + "\n"
     return files
 
 
@@ -57,18 +57,18 @@ def _primitive(s: ParameterSet, operation: str, remarks: list[str]) -> Files:
     files = _credits(s, operation)
     # A checksum holds only for the loops that it was made with.
     if record := json.loads(read("supercop/checksums.json")).get(primitive):
-        backends, loops = list(BACK_ENDS), budget.Loops(*record["loops"])
+        backends, loops = list(PLUGINS), budget.Loops(*record["loops"])
         files |= {name: record[name] + "\n" for name in ("checksumsmall", "checksumbig")}
     else:
         backends, loops = budget.fit(s, operation)
-    if slow := [backend for backend in BACK_ENDS if backend not in backends]:
+    if slow := [backend.name for backend in PLUGINS if backend not in backends]:
         what = f"{primitive} ({', '.join(slow)})" if backends else primitive
         remarks.append(f"left out {what}: too slow for SUPERCOP's limit of an hour")
     if not backends:
         return {}
     files["supercop/test-loops.inc"] = _test_loops(loops)
     for backend in backends:
-        files |= under(backend, _implementation(s, operation, backend))
+        files |= under(backend.name, _implementation(s, operation, backend))
     return under(primitive, files)
 
 

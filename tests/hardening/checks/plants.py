@@ -9,7 +9,7 @@ import re
 # name: (function, code)
 PLANTS = {
     "branch in a scalar move": ("scalar_cmov", "if (!move) return;"),
-    "branch in an AVX2 move": ("narrow_cmov", "if (!move) return;"),
+    "branch in a narrow move": ("narrow_cmov", "if (!move) return;"),
     "branch in an IFMA move": ("ifma_cmov", "if (!move) return;"),
     "branch in a long IFMA sum": ("ifma_long_add", "if (a[0] == b[0]) plant_sink = 1;"),
     "branch in the lanes": ("lanes_add", "if (a[0] == b[0]) plant_sink = 1;"),
@@ -49,7 +49,7 @@ PLANTS = {
         "shake_word",
         "uint64_t raw; shake_squeeze(s, (uint8_t *)&raw, 8); return raw;",
     ),
-    "unchecked CPU": ("cpu_features", "return CPU_AVX2;"),
+    "unchecked CPU": ("cpu_features", "return CPU_AVX2 | CPU_BMI2 | CPU_ADX;"),
     "unchecked weight": ("batch_contains", "return CT_TRUE;"),
     "unchecked range": ("public_is_below_p", "return true;"),
     "unchecked order": ("public_check_order", "return KEY_VALID;"),

@@ -22,9 +22,9 @@ from .hosts import in_threads
 
 STATIC = ("-O2", "-static")
 TARGETS = [
-    ("aarch64-linux-gnu-gcc", "qemu-aarch64", "signed char"),
-    ("arm-linux-gnueabihf-gcc", "qemu-arm", "64-bit size_t"),
-    ("s390x-linux-gnu-gcc", "qemu-s390x", "little-endian load"),
+    ("aarch64-linux-gnu-gcc", "qemu-aarch64", "neon", "signed char"),
+    ("arm-linux-gnueabihf-gcc", "qemu-arm", "ref", "64-bit size_t"),
+    ("s390x-linux-gnu-gcc", "qemu-s390x", "ref", "little-endian load"),
 ]
 
 
@@ -65,9 +65,9 @@ def _check_port(build: Build, emulator: Sequence[str], backend: str) -> None:
 
 def cross(shop: Workshop) -> None:
     """Known answers, every walk and every field on aarch64, 32-bit Arm and big-endian s390x."""
-    for compiler, emulator, fault in TARGETS:
+    for compiler, emulator, backend, fault in TARGETS:
         build = Build(shop, compiler, STATIC)
-        _check_port(build, [emulator], "ref")
+        _check_port(build, [emulator], backend)
         symptom = "differs from this machine|failed: "
         catch(fault, symptom, _agrees_with_host, build, [emulator], ["smallwombat:walks"])
 

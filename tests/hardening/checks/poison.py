@@ -43,11 +43,14 @@ def expose_divisions(assembly: str) -> str:
 
 
 def _valgrind_builds(shop: Workshop, compiler: str, level: str) -> tuple[Build, Build]:
-    """For ref and avx2 as they are released, and for avx512 in emulation."""
+    """For ref and avx2 as they are released, and for the C twins of the vector kernels."""
     # Valgrind 3.19 cannot read all of DWARF 5.
-    flags = (level, "-gdwarf-4", "-g1", "-DFORESHORE_VALGRIND", "-DFORESHORE_NO_AVX512")
-    native = Build(shop, compiler, flags, rewrite=expose_divisions if IS_X86 else None)
-    return native, replace(native, flags=(*flags, "-DFORESHORE_EMULATE"))
+    flags = (level, "-gdwarf-4", "-g1", "-DFORESHORE_VALGRIND")
+    build = Build(shop, compiler, rewrite=expose_divisions if IS_X86 else None)
+    return (
+        replace(build, flags=(*flags, "-DFORESHORE_NO_AVX512")),
+        replace(build, flags=(*flags, "-DFORESHORE_EMULATE")),
+    )
 
 
 def _tally(output: str) -> str:
@@ -64,7 +67,7 @@ def valgrind(shop: Workshop) -> None:
     """No branch, address or division depends on a secret, with $CC at -O2."""
     native, emulated = _valgrind_builds(shop, os.environ.get("CC", "cc"), "-O2")
     note(_under_valgrind(native, "fields", *SMALL_CALLS))
-    note(_under_valgrind(emulated, "fields", *SMALL_WALKS))
+    note(_under_valgrind(emulated, "fields", *(f"{walks}:avx512" for walks in SMALL_WALKS)))
     faults = [
         ("branch in a scalar move", "scalar_cmov", native, "smallmcr:walks:ref"),
         ("branch in the sampler", "batch_unrank", native, "smallctidh:walks:ref"),
@@ -72,11 +75,12 @@ def valgrind(shop: Workshop) -> None:
         ("secret address", "prime_hide", native, "smallctidh:walks:ref"),
         ("declassified key", "was declassified", native, "smallmcr:walks:ref"),
         ("branch in an IFMA move", "ifma_cmov", emulated, "smallmcr:walks"),
+        ("branch in a narrow move", "narrow_cmov", emulated, "fields"),
     ]
     if IS_X86:
         faults += [("secret dividend", "round_coin", native, "smallmcr:walks:ref")]
     if shop.full:
-        faults += [("branch in an AVX2 move", "narrow_cmov", native, "fields")]
+        faults += [("branch in a narrow move", "narrow_cmov", native, "fields")]
         faults += [("branch in a long IFMA sum", "ifma_long_add", emulated, "fields")]
     for fault, symptom, build, argument in faults:
         catch(fault, symptom, _under_valgrind, build, argument)

@@ -1,5 +1,6 @@
 """docs/algorithms/kem/foreshore.yml, which liboqs's tests and oqs-provider's generator read."""
 
+from ...backends import PLUGINS, Backend
 from ...params import ParameterSet
 from ..sources import version
 from .insertions import PREFIX
@@ -7,12 +8,6 @@ from .insertions import PREFIX
 # Table 1 of "Optimizations and Practicality of High-Security CSIDH": the smallest prime and key
 # space, in bits, with which that paper targets each NIST level.
 _LEVELS = ((3, 8191, 332), (2, 5119, 234), (1, 2047, 221))
-
-_IMPLEMENTATIONS = {
-    "ref": "",
-    "avx2": "avx2, bmi2, adx",
-    "avx512": "avx2, bmi2, adx, avx512f, avx512ifma",
-}
 
 
 def nist_level(s: ParameterSet) -> int:
@@ -23,11 +18,13 @@ def nist_level(s: ParameterSet) -> int:
     return 0
 
 
-def _implementation(backend: str, flags: str) -> str:
-    platforms = f"[{{architecture: x86_64, required_flags: [{flags}]}}]" if flags else "all"
+def _implementation(backend: Backend) -> str:
+    platforms, flags = "all", ", ".join(backend.cpu_flags)
+    if backend.architecture:
+        platforms = f"[{{architecture: {backend.architecture.liboqs}, required_flags: [{flags}]}}]"
     return f"""\
   - upstream: primary-upstream
-    upstream-id: {backend}
+    upstream-id: {backend.name}
     supported-platforms: {platforms}
     no-secret-dependent-branching-claimed: true
     no-secret-dependent-branching-checked-by-valgrind: false
@@ -48,7 +45,7 @@ def _parameter_set(s: ParameterSet) -> str:
   length-encaps-seed: 32
   implementations-switch-on-runtime-cpu-features: true
   implementations:
-""" + "".join(_implementation(*item) for item in _IMPLEMENTATIONS.items())
+""" + "".join(map(_implementation, reversed(PLUGINS)))
 
 
 def datasheet(sets: list[ParameterSet]) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from ...backends import PLUGINS
 from ..sources import ExportError, Files
 
 PREFIX = "foreshore_"
@@ -17,8 +18,12 @@ KATS = "tests/KATs/kem/kats.json"
 _KEM_H = "src/kem/kem.h"
 _BEGIN, _END = "FORESHORE_BEGIN", "FORESHORE_END"
 
-# The back ends besides ref, fastest first, and the liboqs switch for their instructions.
-VECTOR_BACKENDS = {"avx512": "OQS_USE_AVX512_INSTRUCTIONS", "avx2": "OQS_USE_AVX2_INSTRUCTIONS"}
+# The back ends besides ref, fastest first, and when liboqs may use their instructions.
+VECTOR_BACKENDS = {
+    backend.name: f"OQS_DIST_{backend.architecture.liboqs.upper()}_BUILD OR {backend.liboqs_switch}"
+    for backend in PLUGINS
+    if backend.architecture
+}
 
 
 class Insertion(NamedTuple):
@@ -47,8 +52,8 @@ def _insertions(kems: list[str], stock_count: int) -> list[Insertion]:
 
     def backend_options(kem: str) -> str:
         return "".join(
-            option(f"{kem}_{backend}", f"OQS_ENABLE_KEM_{kem};OQS_DIST_X86_64_BUILD OR {switch}")
-            for backend, switch in VECTOR_BACKENDS.items()
+            option(f"{kem}_{backend}", f"OQS_ENABLE_KEM_{kem};{condition}")
+            for backend, condition in VECTOR_BACKENDS.items()
         )
 
     def defines(kem: str) -> str:

@@ -1,0 +1,100 @@
+"""The table of back ends. The generator, the exports, the benchmarks and the tests read it here,
+and the library and its builds read lib/api/backend_table.h, which is generated from it."""
+
+from __future__ import annotations
+
+import platform
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Architecture(NamedTuple):
+    """A family of CPUs, as each host names it."""
+
+    machines: tuple[str, ...]  # platform.machine()
+    condition: str  # the preprocessor
+    supercop: str = ""
+    liboqs: str = ""
+
+
+# GCC for Windows does not align vectors that it spills to the stack.
+X86_64 = Architecture(
+    ("x86_64",),
+    "defined(__x86_64__) && defined(__GNUC__) && !(defined(_WIN32) && !defined(__clang__))",
+    "amd64",
+    "x86_64",
+)
+AARCH64 = Architecture(
+    ("aarch64", "arm64"),
+    "defined(__AARCH64EL__) && defined(__ARM_NEON) && defined(__GNUC__)",
+    "aarch64",
+    "ARM64_V8",
+)
+
+
+class Backend(NamedTuple):
+    name: str
+    # Under crypto_nike/common/field/. They define field_shape_<name>. Back ends may share some.
+    sources: tuple[str, ...]
+    # None is every one.
+    architecture: Architecture | None = None
+    # What the CPU needs besides, as /proc/cpuinfo names it. lib/api/cpu.c has a bit for each.
+    cpu_flags: tuple[str, ...] = ()
+    # The shape with one element in each lane, if there is one.
+    lanes: str = ""
+    # -DFORESHORE_EMULATE builds these from their C twins, on any CPU, and no other vector back end.
+    # Of those over field/narrow/, a binary can hold only one.
+    emulated: bool = False
+    # The switch of liboqs for its instructions.
+    liboqs_switch: str = ""
+    # A rough time, relative to avx512, for SUPERCOP's limits.
+    slowdown: float = 5.0
+
+    @property
+    def is_plugin(self) -> bool:
+        """Whether hosts know its architecture, so that it has directories in crypto_nike/."""
+        return not self.architecture or bool(self.architecture.supercop)
+
+    @property
+    def suits_this_machine(self) -> bool:
+        return not self.architecture or platform.machine() in self.architecture.machines
+
+    @property
+    def runs_here(self) -> bool:
+        """By the word of the kernel, not of the library."""
+        return self.suits_this_machine and (
+            not self.cpu_flags
+            or set(self.cpu_flags) <= set(Path("/proc/cpuinfo").read_text().split())
+        )
+
+
+# Fastest first.
+BACKENDS = (
+    Backend(
+        "avx512",
+        ("avx512/kernels.c", "avx512/lanes.c", "avx512/long.c"),
+        X86_64,
+        cpu_flags=("avx2", "bmi2", "adx", "avx512f", "avx512ifma"),
+        lanes="field_shape_avx512_lanes",
+        emulated=True,
+        liboqs_switch="OQS_USE_AVX512_INSTRUCTIONS",
+        slowdown=1.0,
+    ),
+    Backend(
+        "avx2",
+        ("avx2/backend.c",),
+        X86_64,
+        cpu_flags=("avx2", "bmi2", "adx"),
+        liboqs_switch="OQS_USE_AVX2_INSTRUCTIONS",
+        slowdown=2.5,
+    ),
+    Backend(
+        "neon",
+        ("neon/backend.c", "ref/kernels.c"),
+        AARCH64,
+        emulated=True,
+        liboqs_switch="OQS_USE_ARM_NEON_INSTRUCTIONS",
+    ),
+    Backend("ref", ("ref/kernels.c",)),
+)
+PLUGINS = tuple(backend for backend in BACKENDS if backend.is_plugin)
