@@ -9,32 +9,31 @@
 #define AVX2_EACH(name, condition, body)                                                           \
     ".irp " name ",0,1,2,3,4,5,6,7,8,9,10,11,12,13\n.if " condition "\n" body "\n.endif\n.endr\n"
 
+/* In the first pass, a sum's first product is simply its value. */
 #define AVX2_BLOCK(name, w, rows)                                                                  \
     AVX2_TARGET NO_INLINE static void name(vec *t, const limb *a, const limb *b)                   \
     {                                                                                              \
-        const limb *end = b + 4;                                                                   \
         __asm__ volatile(                                                                          \
-            AVX2_EACH("k", "\\k < 2*" #w "-1", "vpxor %%xmm\\k, %%xmm\\k, %%xmm\\k")               \
-            "vmovdqu %%ymm0, 64*" #w "-32(%[t])\n"                                                 \
-            "1:\n"                                                                                 \
-            AVX2_EACH("g", "\\g*" #rows " < " #w,                                                  \
+            ".set .Lstarted, 0\n"                                                                  \
+            AVX2_EACH("s", "\\s < 4", AVX2_EACH("g", "\\g*" #rows " < " #w,                        \
                 AVX2_EACH("x", "13-\\x < " #rows,                                                  \
-                    "vmovdqu 32*(\\g*" #rows "+13-\\x)(%[a]), %%ymm\\x")                           \
+                    "vmovdqu 32*(\\g*" #rows "+13-\\x)-8*\\s(%[a]), %%ymm\\x")                     \
                 AVX2_EACH("j", "\\j < " #w,                                                        \
-                    "vpbroadcastq 32*\\j(%[b]), %%ymm14\n"                                         \
+                    "vpbroadcastq 32*\\j+8*\\s(%[b]), %%ymm14\n"                                   \
                     AVX2_EACH("x", "13-\\x < " #rows,                                              \
-                        "vpmuludq %%ymm14, %%ymm\\x, %%ymm15\n"                                    \
                         AVX2_EACH("k", "\\k == \\g*" #rows "+13-\\x+\\j",                          \
-                            "vpaddq %%ymm15, %%ymm\\k, %%ymm\\k"))))                               \
-            "sub $8, %[a]\n"                                                                       \
-            "add $8, %[b]\n"                                                                       \
-            "cmp %[b], %[end]\n"                                                                   \
-            "jne 1b\n"                                                                             \
+                            ".if (.Lstarted >> \\k & 1) == 0\n"                                    \
+                            ".set .Lstarted, .Lstarted | 1 << \\k\n"                               \
+                            "vpmuludq %%ymm14, %%ymm\\x, %%ymm\\k\n"                               \
+                            ".else\n"                                                              \
+                            "vpmuludq %%ymm14, %%ymm\\x, %%ymm15\n"                                \
+                            "vpaddq %%ymm15, %%ymm\\k, %%ymm\\k\n"                                 \
+                            ".endif")))))                                                          \
             AVX2_EACH("k", "\\k < 2*" #w "-1", "vmovdqu %%ymm\\k, 32*\\k(%[t])")                   \
-            : [a] "+&r"(a), [b] "+&r"(b)                                                           \
-            : [t] "r"(t), [end] "r"(end)                                                           \
-            : "cc", "memory", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7",      \
-              "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");               \
+            :                                                                                      \
+            : [t] "r"(t), [a] "r"(a), [b] "r"(b)                                                   \
+            : "memory", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",    \
+              "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");                       \
     }
 /* clang-format on */
 

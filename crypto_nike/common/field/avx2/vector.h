@@ -67,6 +67,12 @@ VEC_INLINE vec vec_shift(vec a, unsigned bits)
     return (vec)_mm256_srlv_epi64((__m256i)a, (__m256i)vec_splat(bits));
 }
 
+VEC_INLINE vec vec_triangle(vec a, size_t lane)
+{
+    static const limb shifts[] = {64, 64, 64, 0, 1, 1, 1};
+    return (vec)_mm256_sllv_epi64((__m256i)a, (__m256i)vec_load(shifts + 3 - lane));
+}
+
 VEC_INLINE vec vec_push(vec *pending, vec a)
 {
     const __m256i rotated = _mm256_permute4x64_epi64((__m256i)a, 0x93);
@@ -74,6 +80,19 @@ VEC_INLINE vec vec_push(vec *pending, vec a)
     *pending = (vec)rotated;
     return (vec)r;
 }
+
+VEC_INLINE void vec_zip(vec r[4])
+{
+    const __m256i a = (__m256i)r[0], b = (__m256i)r[1], c = (__m256i)r[2], d = (__m256i)r[3];
+    const __m256i even = _mm256_unpacklo_epi64(a, b), odd = _mm256_unpackhi_epi64(a, b);
+    const __m256i next_even = _mm256_unpacklo_epi64(c, d), next_odd = _mm256_unpackhi_epi64(c, d);
+    r[0] = (vec)_mm256_permute2x128_si256(even, next_even, 0x20);
+    r[1] = (vec)_mm256_permute2x128_si256(odd, next_odd, 0x20);
+    r[2] = (vec)_mm256_permute2x128_si256(even, next_even, 0x31);
+    r[3] = (vec)_mm256_permute2x128_si256(odd, next_odd, 0x31);
+}
+
+#define vec_unzip vec_zip
 
 VEC_INLINE vec_factor vec_factor_of(vec a)
 {
@@ -102,6 +121,13 @@ VEC_INLINE vec vec_mac(vec sum, vec_factor a, vec_factor b)
 VEC_INLINE vec vec_mac_digit(vec sum, vec_factor a, vec_digit b)
 {
     return vec_mac(sum, a, b);
+}
+
+VEC_INLINE vec vec_mac_signed(vec sum, vec_factor a, vec_digit b)
+{
+    sum = sum + (vec)_mm256_mul_epi32((__m256i)a, (__m256i)b);
+    __asm__ volatile("" : "+x"(sum));
+    return sum;
 }
 
 #endif

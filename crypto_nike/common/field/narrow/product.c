@@ -3,10 +3,13 @@
  * Lane s of a vector of b meets a in windows that start s limbs early, so that every sum stays in
  * its own aligned vector. Sums of halves commute with that shift, so Karatsuba loses no lane to the
  * edges of its pieces. They only need the vector below them, and a's top VEC_WIDTH - 1 limbs must
- * be zero. */
+ * be zero. Squares do without that shift, which would spoil their symmetry. */
 #include "product.h"
 #include "../karatsuba.h"
 
+/* In limbs. One level of Karatsuba serves the one short length, that of 1024 bits. */
+#define NARROW_SHORT (10 * VEC_WIDTH)
+#define NARROW_MIN_TWO_LEVELS (15 * VEC_WIDTH)
 #define NARROW_LEAF (4 * VEC_WIDTH * (size_t)NARROW_MAX_BLOCK)
 
 /* ---- Strips ---- */
@@ -50,85 +53,118 @@ INTERNAL void narrow_strips(limb *t, const limb *a, size_t a_limbs, const limb *
     }
 #endif
 
-VEC_BLOCK(narrow_block_4, 4)
-VEC_BLOCK(narrow_block_5, 5)
-VEC_BLOCK(narrow_block_6, 6)
-VEC_BLOCK(narrow_block_7, 7)
+#define NARROW_BLOCKS(w)                                                                           \
+    VEC_BLOCK(narrow_block_##w, w)                                                                 \
+    VEC_TARGET NO_INLINE static void narrow_square_block_##w(vec *t, const limb *a)                \
+    {                                                                                              \
+        narrow_square_block(t, a, w);                                                              \
+    }
 
-/* Four quarters of a product, from the halves of its low, high and middle products. */
-VEC_INLINE void narrow_join(vec *r, size_t step, const vec *low, const vec *high, const vec *middle,
-                            size_t half)
+NARROW_BLOCKS(4)
+NARROW_BLOCKS(5)
+NARROW_BLOCKS(6)
+NARROW_BLOCKS(7)
+
+/* a may have one limb more than its windows reach, whose products are added apart. */
+VEC_TARGET static void narrow_three_blocks(limb *t, bool add, const limb *a, const limb *b)
 {
-    const vec shared = vec_sub(low[half], high[0]);
-    r[0] = low[0];
-    r[step] = vec_add(vec_sub(middle[0], low[0]), shared);
-    r[2 * step] = vec_sub(vec_sub(middle[half], high[half]), shared);
-    r[3 * step] = high[half];
+    static const limb first_lane[VEC_WIDTH] = {~(limb)0};
+    const size_t w = 5, half = VEC_WIDTH * w;
+    vec x[3][7], y[5], blocks[3][10];
+    x[0][0] = x[0][6] = x[1][6] = x[2][6] = vec_splat(0);
+    x[2][0] = vec_load(a + half - VEC_WIDTH);
+    UNROLL
+    for (size_t i = 0; i < w; i++) {
+        x[0][i + 1] = vec_load(a + VEC_WIDTH * i);
+        x[1][i + 1] = vec_load(a + half + VEC_WIDTH * i);
+        x[2][i + 1] = vec_add(x[0][i + 1], x[1][i + 1]);
+        y[i] = vec_add(vec_load(b + VEC_WIDTH * i), vec_load(b + half + VEC_WIDTH * i));
+    }
+    vec_factor last = vec_factor_of(vec_splat(0));
+    if (a == b) {
+        x[1][0] = vec_splat(0);
+        for (size_t i = 0; i < 3; i++)
+            narrow_square_block_5(blocks[i], (const limb *)(x[i] + 1));
+    } else {
+        blocks[0][9] = blocks[1][9] = blocks[2][9] = vec_splat(0);
+        narrow_block_5(blocks[1], a + half, b + half);
+        narrow_block_5(blocks[0], (const limb *)(x[0] + 1), b);
+        narrow_block_5(blocks[2], (const limb *)(x[2] + 1), (const limb *)y);
+        last =
+            vec_factor_of(vec_and(vec_splat(a[2 * half - (VEC_WIDTH - 1)]), vec_load(first_lane)));
+    }
+    UNROLL
+    for (size_t i = 0; i < w; i++, t += VEC_WIDTH, b += VEC_WIDTH) {
+        vec r[4];
+        narrow_join(r, 1, blocks[0] + i, blocks[1] + i, blocks[2] + i, w);
+        r[2] = vec_mac_digit(r[2], last, vec_digit_load(b + VEC_WIDTH - 1));
+        r[3] = vec_mac_digit(r[3], last, vec_digit_load(b + half + VEC_WIDTH - 1));
+        UNROLL
+        for (size_t k = 0; k < 4; k++)
+            vec_store(t + half * k, add ? vec_add(r[k], vec_load(t + half * k)) : r[k]);
+    }
 }
 
-#define NARROW_SUMS (5 * VEC_WIDTH * (NARROW_MAX_BLOCK + 1))
-
-/* The five sums of a's quarters that two levels need, w + 1 vectors apart. */
-VEC_INLINE void narrow_add_quarters(limb *sums, const limb *a, size_t w, size_t vectors)
+/* Writes w vectors of each of the nine factors, w + 1 apart. The top quarter ends at `limbs`. */
+VEC_INLINE void narrow_factors(vec *factors, size_t w, const limb *a, size_t limbs, unsigned copies)
 {
-    const size_t quarter = VEC_WIDTH * w, next = quarter + VEC_WIDTH;
+    const size_t quarter = VEC_WIDTH * w;
     NO_UNROLL
-    for (const limb *end = a + VEC_WIDTH * vectors; a < end; a += VEC_WIDTH, sums += VEC_WIDTH) {
-        const vec a0 = vec_load(a), a1 = vec_load(a + quarter);
-        const vec a2 = vec_load(a + 2 * quarter), a3 = vec_load(a + 3 * quarter);
-        vec_store(sums, vec_add(a0, a1));
-        vec_store(sums + next, vec_add(a2, a3));
-        vec_store(sums + 2 * next, vec_add(a0, a2));
-        vec_store(sums + 3 * next, vec_add(a1, a3));
-        vec_store(sums + 4 * next, vec_add(vec_add(a0, a1), vec_add(a2, a3)));
+    for (size_t at = 0; at < quarter; at += VEC_WIDTH, a += VEC_WIDTH) {
+        const vec top = 3 * quarter + at < limbs ? vec_load(a + 3 * quarter) : vec_splat(0);
+        narrow_split(factors++, w + 1,
+                     (vec[]){vec_load(a), vec_load(a + quarter), vec_load(a + 2 * quarter), top},
+                     copies);
     }
 }
 
 /* The last two levels at once, for 4w vectors, which halves their stores. */
-VEC_INLINE void narrow_nine_blocks(limb *t, const limb *a, const limb *b, bool add, size_t w,
-                                   void (*block)(vec *, const limb *, const limb *))
+VEC_INLINE void narrow_nine_blocks(limb *t, bool add, const limb *a, const limb *b, size_t limbs,
+                                   bool inner, size_t w,
+                                   void (*block)(vec *, const limb *, const limb *),
+                                   void (*square_block)(vec *, const limb *))
 {
-    const size_t quarter = VEC_WIDTH * w, next = quarter + VEC_WIDTH;
-    _Alignas(vec) limb a_sums[NARROW_SUMS], b_sums[NARROW_SUMS];
+    const size_t quarter = VEC_WIDTH * w;
+    vec x[9 * (NARROW_MAX_BLOCK + 1)], y[9 * (NARROW_MAX_BLOCK + 1)];
     vec blocks[18 * NARROW_MAX_BLOCK];
-    narrow_add_quarters(a_sums, a - VEC_WIDTH, w, w + 1);
-    if (a != b)
-        narrow_add_quarters(b_sums + VEC_WIDTH, b, w, w);
-    const limb *y = a == b ? a_sums : b_sums;
-    UNROLL
-    for (size_t i = 0; i < 4; i++)
-        block(blocks + 2 * w * i, a + quarter * i, b + quarter * i);
-    UNROLL
-    for (size_t i = 0; i < 5; i++)
-        block(blocks + 2 * w * (4 + i), a_sums + next * i + VEC_WIDTH, y + next * i + VEC_WIDTH);
-
-    NO_UNROLL
-    for (const vec *p = blocks; p < blocks + w; p++, t += VEC_WIDTH) {
-        vec low[4], high[4], middle[4], r[8];
-        narrow_join(low, 1, p, p + 2 * w, p + 8 * w, w);
-        narrow_join(high, 1, p + VEC_WIDTH * w, p + 6 * w, p + 10 * w, w);
-        narrow_join(middle, 1, p + 12 * w, p + 14 * w, p + 16 * w, w);
-        narrow_join(r, 2, low, high, middle, 2);
-        narrow_join(r + 1, 2, low + 1, high + 1, middle + 1, 2);
-        if (add) {
-            UNROLL
-            for (size_t i = 0; i < 8; i++)
-                r[i] = vec_add(r[i], vec_load(t + quarter * i));
-        }
+    if (a == b) {
         UNROLL
-        for (size_t i = 0; i < 8; i++)
-            vec_store(t + quarter * i, r[i]);
+        for (size_t i = 0; i < 9; i++)
+            x[(w + 1) * i + w] = vec_splat(0);
+        narrow_factors(x, w, a, limbs, 0xf);
+        for (size_t i = 0; i < 9; i++)
+            square_block(blocks + 2 * w * i, (const limb *)(x + (w + 1) * i));
+    } else {
+        /* Quarters that need no zeros are read in place, and go first, while the stores drain. */
+        const limb *below = a - VEC_WIDTH;
+        narrow_split(x, w + 1,
+                     (vec[]){inner ? vec_load(below) : vec_splat(0), vec_load(below + quarter),
+                             vec_load(below + 2 * quarter), vec_load(below + 3 * quarter)},
+                     0x9);
+        narrow_factors(x + 1, w, a, limbs, 0x9);
+        block(blocks + 2 * w, a + quarter, b + quarter);
+        narrow_factors(y, w, b, limbs, 0x8);
+        block(blocks + 4 * w, a + 2 * quarter, b + 2 * quarter);
+        block(blocks, (const limb *)(x + 1), b);
+        UNROLL
+        for (size_t i = 3; i < 9; i++)
+            block(blocks + 2 * w * i, (const limb *)(x + 1 + (w + 1) * i),
+                  (const limb *)(y + (w + 1) * i));
     }
+    narrow_join_nine(t, add, blocks, w, a == b);
 }
 
 #define NARROW_LEAF_CASE(w)                                                                        \
     case w:                                                                                        \
-        narrow_nine_blocks(t, a, b, add, w, narrow_block_##w);                                     \
+        narrow_nine_blocks(t, add, a, b, limbs, inner, w, narrow_block_##w,                        \
+                           narrow_square_block_##w);                                               \
         break
 
-VEC_TARGET static void narrow_any_leaf(limb *t, const limb *a, const limb *b, size_t n, bool add)
+/* An `inner` leaf is part of a longer product, and reads the vector below a. */
+VEC_TARGET static void narrow_any_leaf(limb *t, bool add, const limb *a, const limb *b,
+                                       size_t limbs, size_t padded, bool inner)
 {
-    switch (n / (4 * VEC_WIDTH)) {
+    switch (padded / (4 * VEC_WIDTH)) {
         NARROW_LEAF_CASE(4);
         NARROW_LEAF_CASE(5);
         NARROW_LEAF_CASE(6);
@@ -140,7 +176,7 @@ VEC_TARGET static void narrow_any_leaf(limb *t, const limb *a, const limb *b, si
 
 static void narrow_leaf(limb *t, const limb *a, const limb *b, size_t n)
 {
-    narrow_any_leaf(t, a, b, n, false);
+    narrow_any_leaf(t, false, a, b, n, n, true);
 }
 
 VEC_TARGET static ct_mask narrow_add_halves(limb *r, const limb *a, size_t low, size_t high)
@@ -171,16 +207,21 @@ static const multiplier narrow_multiplier = {
     .recombine = narrow_recombine,
 };
 
-INTERNAL size_t narrow_padded_limbs(size_t limbs)
+INTERNAL size_t narrow_padded_limbs(size_t n, size_t nonzero)
 {
+    const size_t reach = size_max(nonzero + VEC_WIDTH - 1, n);
+    if (n < NARROW_MIN_TWO_LEVELS)
+        return n == NARROW_SHORT && reach <= n + 1 ? n : 0;
     size_t step = 4 * VEC_WIDTH;
-    while (limbs + VEC_WIDTH - 1 > NARROW_MAX_BLOCK * step)
+    while (reach > NARROW_MAX_BLOCK * step)
         step *= 2;
-    return (limbs + VEC_WIDTH - 1 + step - 1) & (0 - step);
+    return (reach + step - 1) & (0 - step);
 }
 
 INTERNAL size_t narrow_product_scratch_words(size_t padded)
 {
+    if (padded <= NARROW_LEAF)
+        return 0;
     return 4 * padded + 2 * VEC_WIDTH + karatsuba_scratch_words(&narrow_multiplier, padded);
 }
 
@@ -197,17 +238,29 @@ VEC_INLINE limb *narrow_pad(limb *r, const limb *a, size_t limbs, size_t padded)
     return r + VEC_WIDTH;
 }
 
-VEC_TARGET INTERNAL void narrow_product(limb *t, bool add, const limb *a, size_t a_limbs,
-                                        const limb *b, size_t b_limbs, size_t padded, limb *scratch)
+VEC_TARGET NO_INLINE static void narrow_long_product(const field *f, limb *t, bool add, fp_in a,
+                                                     fp_in b)
 {
+    const size_t n = f->shape.limbs, padded = f->shape.padded_limbs;
+    limb *scratch = f->scratch + f->shape.scratch_words - narrow_product_scratch_words(padded);
     limb *term = scratch + 2 * padded + 2 * VEC_WIDTH;
-    const limb *x = narrow_pad(scratch, a, a_limbs, padded);
-    const limb *y = a == b ? x : narrow_pad(scratch + padded + VEC_WIDTH, b, b_limbs, padded);
-    if (padded <= NARROW_LEAF) {
-        narrow_any_leaf(t, x, y, padded, add);
-        return;
-    }
+    const limb *x = narrow_pad(scratch, a, n, padded);
+    const limb *y = a == b ? x : narrow_pad(scratch + padded + VEC_WIDTH, b, n, padded);
     karatsuba(&narrow_multiplier, add ? term : t, x, y, padded, term + 2 * padded);
-    for (size_t at = 0; add && at < a_limbs + b_limbs; at += VEC_WIDTH)
+    if (!add)
+        return;
+    UNROLL_TWICE
+    for (size_t at = 0; at < 2 * n; at += VEC_WIDTH)
         vec_store(t + at, vec_add(vec_load(t + at), vec_load(term + at)));
+}
+
+INTERNAL void narrow_product(const field *f, limb *t, bool add, fp_in a, fp_in b)
+{
+    const size_t padded = f->shape.padded_limbs;
+    if (padded == NARROW_SHORT)
+        narrow_three_blocks(t, add, a, b);
+    else if (padded <= NARROW_LEAF)
+        narrow_any_leaf(t, add, a, b, f->shape.limbs, padded, false);
+    else
+        narrow_long_product(f, t, add, a, b);
 }

@@ -82,6 +82,13 @@ INLINE vec vec_shift(vec a, unsigned bits)
     VEC_EACH(vec, a.lane[i] >> bits);
 }
 
+/* The weights of a square's terms: lanes below the constant `lane` become 0, and those above it
+ * are doubled. */
+INLINE vec vec_triangle(vec a, size_t lane)
+{
+    VEC_EACH(vec, i < lane ? 0 : a.lane[i] << (i > lane));
+}
+
 /* a, one lane up. Its top lane waits in `pending`, and enters the next result as lane 0.
  * `pending` starts as zero, and two of them may be added. Its layout is the back end's. */
 INLINE vec vec_push(vec *pending, vec a)
@@ -89,6 +96,22 @@ INLINE vec vec_push(vec *pending, vec a)
     const limb waiting = pending->lane[VEC_WIDTH - 1];
     *pending = a;
     VEC_EACH(vec, i ? a.lane[i - 1] : waiting);
+}
+
+/* Lane i of r[k] becomes limb 4i + k of the four together. */
+INLINE void vec_zip(vec r[4])
+{
+    const vec a[4] = {r[0], r[1], r[2], r[3]};
+    for (size_t i = 0; i < 4 * VEC_WIDTH; i++)
+        r[i / VEC_WIDTH].lane[i % VEC_WIDTH] = a[i % 4].lane[i / 4];
+}
+
+/* The inverse. */
+INLINE void vec_unzip(vec r[4])
+{
+    const vec a[4] = {r[0], r[1], r[2], r[3]};
+    for (size_t i = 0; i < 4 * VEC_WIDTH; i++)
+        r[i % 4].lane[i / 4] = a[i / VEC_WIDTH].lane[i % VEC_WIDTH];
 }
 
 INLINE vec_factor vec_factor_of(vec a)
@@ -115,6 +138,12 @@ INLINE vec vec_mac(vec sum, vec_factor a, vec_factor b)
 INLINE vec vec_mac_digit(vec sum, vec_factor a, vec_digit b)
 {
     VEC_EACH(vec, sum.lane[i] + (limb)a.lane[i] * b);
+}
+
+/* The same, with a and b in two's complement. */
+INLINE vec vec_mac_signed(vec sum, vec_factor a, vec_digit b)
+{
+    VEC_EACH(vec, sum.lane[i] + (limb)((int64_t)(int32_t)a.lane[i] * (int32_t)b));
 }
 
 #endif
