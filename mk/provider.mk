@@ -9,6 +9,8 @@ CRYPTO_LIBS ?= $(shell $(PKG_CONFIG) --libs libcrypto)
 MODULESDIR ?= $(shell $(OPENSSL) info -modulesdir)
 # The programs that test-provider runs, separated by spaces.
 TEST_OPENSSL ?= $(OPENSSL)
+# ci/setup unpacks nginx under build/, since installing it would start a server.
+TEST_NGINX ?= $(firstword $(wildcard $(CURDIR)/build/nginx/usr/sbin/nginx) nginx)
 
 PROVIDER_SOURCES := $(wildcard provider/*.c)
 PROVIDER_INPUTS := $(PROVIDER_SOURCES) $(wildcard provider/*.h) $(BUILD)/libforeshore.a
@@ -51,14 +53,14 @@ $(PROVIDER_TEST)/venv/ready: tests/provider/requirements.txt
 
 # `make test-provider PROVIDER_SETS=all` derives with every set, and tries every TLS group.
 test-provider: $(BUILD)/foreshore.so $(addprefix $(PROVIDER_TEST)/,foreshore.so evp venv/ready)
-	BUILD='$(abspath $(BUILD))' TEST_OPENSSL='$(TEST_OPENSSL)' \
+	BUILD='$(abspath $(BUILD))' TEST_OPENSSL='$(TEST_OPENSSL)' TEST_NGINX='$(TEST_NGINX)' \
 		ASAN_RUNTIME="$$($(CC) -print-file-name=libasan.so)" \
 		$(PROVIDER_TEST)/venv/bin/python -m pytest -q -p no:cacheprovider tests/provider $(PYTEST_FLAGS)
 
 $(PROVIDER_TEST)/fuzz: tests/provider/fuzz.c tests/provider/common.h $(PROVIDER_INPUTS)
 	@mkdir -p $(@D)
 	$(FUZZ_CC) $(PROVIDER_FLAGS) $(PROVIDER_SANITIZE) -fsanitize=fuzzer -o $@ $< \
-		$(PROVIDER_SOURCES) $(PROVIDER_LIBS)
+		-Wl,--wrap=foreshore_check_keypair $(PROVIDER_SOURCES) $(PROVIDER_LIBS)
 
 fuzz-provider: $(PROVIDER_TEST)/fuzz
 	@mkdir -p $(PROVIDER_TEST)/corpus

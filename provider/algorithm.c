@@ -1,11 +1,23 @@
+#include <string.h>
+
 #include "algorithm.h"
 #include "x25519.h"
 
-#define DEFINE_PLAIN(set, oid) const struct algorithm plain_##set = {#set, #set, oid, 0};
-#define DEFINE_HYBRID(set, plain_id, hybrid_id)                                                    \
-    const struct algorithm hybrid_##set = {HYBRID_NAME(set), #set, NULL, X25519_BYTES};
-FOR_EACH_SET(DEFINE_PLAIN)
-FOR_EACH_TLS_SET(DEFINE_HYBRID)
+#define DEFINE(name, oid, set, is_hybrid)                                                          \
+    const struct algorithm algorithm_##name = {#name, #set, oid, (is_hybrid) ? X25519_BYTES : 0};
+FOR_EACH_ALGORITHM(DEFINE)
+
+#define ADDRESS(name, ...) &algorithm_##name,
+static const struct algorithm *const algorithms[] = {FOR_EACH_ALGORITHM(ADDRESS) NULL};
+
+const struct algorithm *algorithm_by_oid(const char *oid)
+{
+    size_t i = 0;
+
+    while (algorithms[i] && strcmp(oid, algorithms[i]->oid) != 0)
+        i++;
+    return algorithms[i];
+}
 
 const foreshore_set *algorithm_set(const struct algorithm *algorithm)
 {

@@ -50,7 +50,7 @@ static int deliver(struct key *key, OSSL_CALLBACK *callback, void *argument)
     return ok;
 }
 
-/* For anything but a key of our set, succeeds without calling back: others then have a try. */
+/* For anything but a key of our type, succeeds without calling back: others then have a try. */
 static int decode(void *context, OSSL_CORE_BIO *core_in, int selection, OSSL_CALLBACK *callback,
                   void *argument, OSSL_PASSPHRASE_CALLBACK *ask, void *ask_argument)
 {
@@ -83,24 +83,24 @@ static int export_object(void *decoder, const void *reference, size_t size, OSSL
 
 /* ---- Tables ---- */
 
-#define DECODER(half, set, is_private)                                                             \
-    static void *new_##half##_##set(void *provider)                                                \
+#define DECODER(half, name, is_private)                                                            \
+    static void *new_##half##_##name(void *provider)                                               \
     {                                                                                              \
-        return decoder_new(provider, &plain_##set, is_private);                                    \
+        return decoder_new(provider, &algorithm_##name, is_private);                               \
     }                                                                                              \
-    static const OSSL_DISPATCH half##_##set[] = {                                                  \
-        FUNCTION(DECODER_NEWCTX, new_##half##_##set),     FUNCTION(DECODER_FREECTX, decoder_free), \
+    static const OSSL_DISPATCH half##_##name[] = {                                                 \
+        FUNCTION(DECODER_NEWCTX, new_##half##_##name),    FUNCTION(DECODER_FREECTX, decoder_free), \
         FUNCTION(DECODER_DOES_SELECTION, selects_##half), FUNCTION(DECODER_DECODE, decode),        \
         FUNCTION(DECODER_EXPORT_OBJECT, export_object),   {0, NULL},                               \
     };
-#define DECODERS(set, oid) DECODER(private, set, true) DECODER(public, set, false)
-FOR_EACH_SET(DECODERS)
+#define DECODERS(name, ...) DECODER(private, name, true) DECODER(public, name, false)
+FOR_EACH_ALGORITHM(DECODERS)
 
 #define ROW(names, structure, functions)                                                           \
     {names, PROPERTIES ",input=der,structure=" structure, functions, NULL},
-#define ROWS(set, oid)                                                                             \
-    ROW(PLAIN_NAMES(set, oid), "PrivateKeyInfo", private_##set)                                    \
-    ROW(PLAIN_NAMES(set, oid), "SubjectPublicKeyInfo", public_##set)
+#define ROWS(name, oid, ...)                                                                       \
+    ROW(NAMES(name, oid), "PrivateKeyInfo", private_##name)                                        \
+    ROW(NAMES(name, oid), "SubjectPublicKeyInfo", public_##name)
 const OSSL_ALGORITHM decoder_algorithms[] = {
     {"PEM", PROPERTIES ",input=pem", diagnose_functions, "explains bad keys"},
-    FOR_EACH_SET(ROWS){NULL, NULL, NULL, NULL}};
+    FOR_EACH_ALGORITHM(ROWS){NULL, NULL, NULL, NULL}};

@@ -1,12 +1,8 @@
-#include <openssl/err.h>
-#include <openssl/pem.h>
 #include <string.h>
 
 #include "diagnose.h"
 #include "key_file.h"
-
-#define ADDRESS(set, oid) &plain_##set,
-static const struct algorithm *const algorithms[] = {FOR_EACH_SET(ADDRESS) NULL};
+#include "two_blocks.h"
 
 static bool is_good_or_foreign(const struct provider *provider, BIO *der)
 {
@@ -14,16 +10,18 @@ static bool is_good_or_foreign(const struct provider *provider, BIO *der)
 
     if (strncmp(type.oid, OID_PREFIX, strlen(OID_PREFIX)) != 0)
         return true;
-    for (size_t i = 0; algorithms[i]; i++) {
-        if (strcmp(type.oid, algorithms[i]->oid) == 0) {
-            struct key *key = key_file_read(provider, algorithms[i], &type, der);
-            const bool ok = key != NULL;
 
-            key_release(key);
-            return ok;
-        }
-    }
-    return FAIL(provider, REASON_UNKNOWN_SET, "this build has no set with the OID %s", type.oid);
+    const struct algorithm *algorithm = algorithm_by_oid(type.oid);
+
+    if (!algorithm)
+        return FAIL(provider, REASON_UNKNOWN_SET, "this build has no set with the OID %s",
+                    type.oid);
+
+    struct key *key = key_file_read(provider, algorithm, &type, der);
+    const bool ok = key != NULL;
+
+    key_release(key);
+    return ok;
 }
 
 static bool check_der(const struct provider *provider, BIO *in)
@@ -38,26 +36,44 @@ static bool check_der(const struct provider *provider, BIO *in)
     return false;
 }
 
-static bool check_pem(const struct provider *provider, BIO *in)
+/* Looks again at the text from `start` to here, in which no PEM block was found. */
+static bool check_escapes(const struct provider *provider, BIO *in, long start)
 {
-    char *label = NULL;
-    char *header = NULL;
-    uint8_t *data = NULL;
-    long size = 0;
+    const long end = BIO_tell(in);
+    char line[4096];
+    bool escaped = false;
 
-    ERR_set_mark();
+    (void)BIO_seek(in, start);
+    while (BIO_tell(in) < end && BIO_gets(in, line, sizeof line) > 0)
+        escaped = escaped || strstr(line, " KEY-----\\n") || strstr(line, " KEY-----\\r");
+    OPENSSL_cleanse(line, sizeof line);
+    return !escaped || FAIL(provider, REASON_KEY_FILE,
+                            "its line ends are written as \\n: make them real line ends");
+}
 
-    const bool found = PEM_read_bio_ex(in, &label, &header, &data, &size, PEM_FLAG_SECURE);
+static bool check_block(const struct provider *provider, const struct pem_block *block, BIO *in,
+                        struct passphrase_source source)
+{
+    if (is_two_block_hybrid(provider, block, in, source))
+        return FAIL(provider, REASON_KEY_FILE,
+                    "a two-block hybrid key, of which OpenSSL would use one half: convert it as "
+                    "foreshore's docs/key-files.md says");
 
-    ERR_pop_to_mark();
-
-    BIO *der = found ? BIO_new_mem_buf(data, (int)size) : NULL;
+    BIO *der = BIO_new_mem_buf(block->data, (int)block->size);
     const bool ok = !der || is_good_or_foreign(provider, der);
 
     BIO_free(der);
-    OPENSSL_secure_clear_free(data, (size_t)size);
-    OPENSSL_secure_free(header);
-    OPENSSL_secure_free(label);
+    return ok;
+}
+
+static bool check_pem(const struct provider *provider, BIO *in, struct passphrase_source source)
+{
+    const long start = BIO_tell(in);
+    struct pem_block block;
+    const bool ok = pem_block_read(&block, in) ? check_block(provider, &block, in, source)
+                                               : check_escapes(provider, in, start);
+
+    pem_block_free(&block);
     return ok;
 }
 
@@ -77,10 +93,11 @@ static int diagnose(void *context, OSSL_CORE_BIO *core_in, int selection, OSSL_C
 {
     const struct provider *provider = context;
     BIO *in = BIO_new_from_core_bio(provider->libctx, core_in);
+    const struct passphrase_source source = {ask, ask_argument};
     const bool ok =
-        !in || (*key_file_peek(in).oid ? check_der(provider, in) : check_pem(provider, in));
+        !in || (*key_file_peek(in).oid ? check_der(provider, in) : check_pem(provider, in, source));
 
-    (void)selection, (void)callback, (void)argument, (void)ask, (void)ask_argument;
+    (void)selection, (void)callback, (void)argument;
     BIO_free(in);
     return ok;
 }

@@ -2,8 +2,8 @@
  *
  * OSSL_STORE, through which the openssl program reads keys, drops the errors of key decoders and
  * says only "unsupported". It keeps those of the decoders that come before them, and tries first
- * one from PEM to PEM. Nothing but the message depends on this: the key decoders
- * refuse the same files. */
+ * one from PEM to PEM. The key decoders refuse the same files, except for two-block hybrids: they
+ * see one block at a time. */
 #ifndef FORESHORE_PROVIDER_DIAGNOSE_H
 #define FORESHORE_PROVIDER_DIAGNOSE_H
 

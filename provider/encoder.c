@@ -95,17 +95,17 @@ static bool write_public(const struct encoder *encoder, BIO *out, struct key *ke
 
 static PKCS8_PRIV_KEY_INFO *private_key_info(struct key *key)
 {
-    const int size = (int)algorithm_set(key->algorithm)->kem_secret_key_bytes;
-    uint8_t *contents = key_kem_secret(key);
+    size_t size = 0;
+    uint8_t *contents = key_join_halves(key, 0, &size);
     ASN1_OBJECT *oid = OBJ_txt2obj(key->algorithm->oid, 1);
     PKCS8_PRIV_KEY_INFO *info = PKCS8_PRIV_KEY_INFO_new();
 
     if (contents && oid && info &&
-        PKCS8_pkey_set0(info, oid, 0, V_ASN1_UNDEF, NULL, contents, size))
+        PKCS8_pkey_set0(info, oid, 0, V_ASN1_UNDEF, NULL, contents, (int)size))
         return info;
     PKCS8_PRIV_KEY_INFO_free(info);
     ASN1_OBJECT_free(oid);
-    key_free_kem_secret(key, contents);
+    OPENSSL_clear_free(contents, size);
     return NULL;
 }
 
@@ -156,7 +156,7 @@ static bool write_private(const struct encoder *encoder, BIO *out, struct key *k
 
 static bool write_hex(BIO *out, const char *label, const uint8_t *bytes, size_t size)
 {
-    return bytes && BIO_printf(out, "%s:\n", label) > 0 && ASN1_buf_print(out, bytes, size, 4);
+    return BIO_printf(out, "%s:\n", label) > 0 && ASN1_buf_print(out, bytes, size, 4);
 }
 
 static bool write_text(const struct encoder *encoder, BIO *out, struct key *key, bool with_secret)
@@ -165,11 +165,15 @@ static bool write_text(const struct encoder *encoder, BIO *out, struct key *key,
 
     if (with_secret && encoder->encrypt)
         return FAIL(encoder->provider, REASON_ENCRYPTION, "text cannot be encrypted");
-    return BIO_printf(out, "%s %s-Key:\n", algorithm->name, with_secret ? "Private" : "Public") >
+
+    const uint8_t *pk = key_public(key);
+
+    return pk &&
+           BIO_printf(out, "%s %s-Key:\n", algorithm->name, with_secret ? "Private" : "Public") >
                0 &&
            (!with_secret ||
             write_hex(out, "priv", key->secret, algorithm_secret_bytes(algorithm))) &&
-           write_hex(out, "pub", key_public(key), algorithm_public_bytes(algorithm));
+           write_hex(out, "pub", pk, algorithm_public_bytes(algorithm));
 }
 
 static int encode(void *context, OSSL_CORE_BIO *core_out, const void *slot,
@@ -233,12 +237,12 @@ ENCODER(text, TEXT, false, selects_any)
 
 /* If the caller names no structure, OpenSSL tries the later rows first. */
 #define ROW(names, output, functions) {names, PROPERTIES ",output=" output, functions, NULL},
-#define ROWS(set, oid)                                                                             \
-    ROW(PLAIN_NAMES(set, oid), "text", text)                                                       \
-    ROW(PLAIN_NAMES(set, oid), "der,structure=EncryptedPrivateKeyInfo", encrypted_der)             \
-    ROW(PLAIN_NAMES(set, oid), "pem,structure=EncryptedPrivateKeyInfo", encrypted_pem)             \
-    ROW(PLAIN_NAMES(set, oid), "der,structure=PrivateKeyInfo", private_der)                        \
-    ROW(PLAIN_NAMES(set, oid), "pem,structure=PrivateKeyInfo", private_pem)                        \
-    ROW(PLAIN_NAMES(set, oid), "der,structure=SubjectPublicKeyInfo", public_der)                   \
-    ROW(PLAIN_NAMES(set, oid), "pem,structure=SubjectPublicKeyInfo", public_pem)
-const OSSL_ALGORITHM encoder_algorithms[] = {FOR_EACH_SET(ROWS){NULL, NULL, NULL, NULL}};
+#define ROWS(name, oid, ...)                                                                       \
+    ROW(NAMES(name, oid), "text", text)                                                            \
+    ROW(NAMES(name, oid), "der,structure=EncryptedPrivateKeyInfo", encrypted_der)                  \
+    ROW(NAMES(name, oid), "pem,structure=EncryptedPrivateKeyInfo", encrypted_pem)                  \
+    ROW(NAMES(name, oid), "der,structure=PrivateKeyInfo", private_der)                             \
+    ROW(NAMES(name, oid), "pem,structure=PrivateKeyInfo", private_pem)                             \
+    ROW(NAMES(name, oid), "der,structure=SubjectPublicKeyInfo", public_der)                        \
+    ROW(NAMES(name, oid), "pem,structure=SubjectPublicKeyInfo", public_pem)
+const OSSL_ALGORITHM encoder_algorithms[] = {FOR_EACH_ALGORITHM(ROWS){NULL, NULL, NULL, NULL}};

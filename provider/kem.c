@@ -64,14 +64,15 @@ static bool decapsulate_with(struct key *key, uint8_t *ss, const uint8_t *ct)
     if (skip && !x25519_derive(key->provider, ss, ct, key->secret))
         return false;
 
-    uint8_t *kem_sk = key_kem_secret(key);
+    size_t size = 0;
+    uint8_t *kem_sk = key_join_halves(key, skip, &size);
 
     if (!kem_sk)
         return false;
 
     const int status = foreshore_kem_decapsulate(key->ctx, ss + skip, ct + skip, kem_sk);
 
-    key_free_kem_secret(key, kem_sk);
+    OPENSSL_clear_free(kem_sk, size);
     if (status == FORESHORE_ERROR_PUBLIC_KEY)
         return FAIL(key->provider, REASON_CIPHERTEXT, "not a valid %s key", key->algorithm->set);
     return succeeded(key->provider, status);
@@ -108,7 +109,5 @@ static const OSSL_DISPATCH functions[] = {
     FUNCTION(KEM_DECAPSULATE, decapsulate), {0, NULL},
 };
 
-#define PLAIN_ROW(set, oid) {PLAIN_NAMES(set, oid), PROPERTIES, functions, NULL},
-#define HYBRID_ROW(set, plain_id, hybrid_id) {HYBRID_NAME(set), PROPERTIES, functions, NULL},
-const OSSL_ALGORITHM kem_algorithms[] = {FOR_EACH_SET(PLAIN_ROW)
-                                             FOR_EACH_TLS_SET(HYBRID_ROW){NULL, NULL, NULL, NULL}};
+#define ROW(name, oid, ...) {NAMES(name, oid), PROPERTIES, functions, NULL},
+const OSSL_ALGORITHM kem_algorithms[] = {FOR_EACH_ALGORITHM(ROW){NULL, NULL, NULL, NULL}};

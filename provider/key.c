@@ -69,12 +69,13 @@ struct key *key_from_bytes(const struct provider *provider, const struct algorit
         return NULL;
     if (pk.data) {
         memcpy(key->public_bytes, pk.data, pk.size);
-        key->has_public = true;
+        key->public_half = sk.data ? PUBLIC_UNCHECKED : PUBLIC_READY;
     }
     if (!sk.data)
         return key;
     memcpy(key->secret, sk.data, sk.size);
-    if (succeeded(provider,
+    if ((!algorithm->x25519_bytes || x25519_check_secret_key(provider, key->secret)) &&
+        succeeded(provider,
                   foreshore_check_secret_key(key->ctx, key->secret + algorithm->x25519_bytes)))
         return key;
     key_release(key);
@@ -92,11 +93,10 @@ struct key *key_generate(const struct provider *provider, const struct algorithm
     uint8_t *pk = key->public_bytes + algorithm->x25519_bytes;
     uint8_t *sk = key->secret + algorithm->x25519_bytes;
 
-    key->has_public =
-        (!algorithm->x25519_bytes || x25519_keypair(provider, key->public_bytes, key->secret)) &&
+    key->public_half = PUBLIC_READY;
+    if ((!algorithm->x25519_bytes || x25519_keypair(provider, key->public_bytes, key->secret)) &&
         succeeded(provider, seed ? foreshore_keypair_from_seed(key->ctx, pk, sk, seed)
-                                 : foreshore_keypair(key->ctx, pk, sk));
-    if (key->has_public)
+                                 : foreshore_keypair(key->ctx, pk, sk)))
         return key;
     key_release(key);
     return NULL;
@@ -130,25 +130,51 @@ bool key_take(struct key **holder, const struct key_slot *slot, bool need_secret
     return true;
 }
 
-static bool compute_public(const struct key *key, uint8_t *pk)
+static enum public_half compute_public(struct key *key)
 {
     const size_t skip = key->algorithm->x25519_bytes;
+    uint8_t *pk = key->public_bytes;
+    const bool ok =
+        (!skip || x25519_public_key(key->provider, pk, key->secret)) &&
+        succeeded(key->provider, foreshore_public_key(key->ctx, pk + skip, key->secret + skip));
 
-    return (!skip || x25519_public_key(key->provider, pk, key->secret)) &&
-           succeeded(key->provider, foreshore_public_key(key->ctx, pk + skip, key->secret + skip));
+    return ok ? PUBLIC_READY : PUBLIC_ABSENT;
+}
+
+/* A failure that is no verdict, such as a lack of memory, leaves the half unchecked. */
+static enum public_half check_public(const struct key *key)
+{
+    const size_t skip = key->algorithm->x25519_bytes;
+    const uint8_t *pk = key->public_bytes;
+    uint8_t point[X25519_BYTES];
+
+    if (skip && !x25519_public_key(key->provider, point, key->secret))
+        return PUBLIC_UNCHECKED;
+    if (skip && CRYPTO_memcmp(point, pk, skip) != 0)
+        return PUBLIC_FOREIGN;
+
+    const int status = foreshore_check_keypair(key->ctx, pk + skip, key->secret + skip);
+
+    if (status == FORESHORE_ERROR_PUBLIC_KEY)
+        return PUBLIC_FOREIGN;
+    return succeeded(key->provider, status) ? PUBLIC_READY : PUBLIC_UNCHECKED;
 }
 
 const uint8_t *key_public(struct key *key)
 {
     if (!CRYPTO_THREAD_write_lock(key->lock))
         return NULL;
-    if (!key->has_public)
-        key->has_public = compute_public(key, key->public_bytes);
+    if (key->public_half == PUBLIC_ABSENT)
+        key->public_half = compute_public(key);
+    else if (key->public_half == PUBLIC_UNCHECKED)
+        key->public_half = check_public(key);
 
-    const uint8_t *pk = key->has_public ? key->public_bytes : NULL;
+    const enum public_half state = key->public_half;
 
     CRYPTO_THREAD_unlock(key->lock);
-    return pk;
+    if (state == PUBLIC_FOREIGN)
+        (void)FAIL(key->provider, REASON_KEY_MISMATCH, "%s", key->algorithm->name);
+    return state == PUBLIC_READY ? key->public_bytes : NULL;
 }
 
 const foreshore_peer *key_peer(struct key *key)
@@ -177,36 +203,28 @@ const foreshore_peer *key_peer(struct key *key)
     return peer;
 }
 
-bool key_halves_match(struct key *key)
+bool key_is_valid(struct key *key)
 {
-    /* A public key may carry any good seed after its curve, so the seeds need not agree. */
-    const size_t compared =
-        key->algorithm->x25519_bytes + algorithm_set(key->algorithm)->curve_bytes;
-    const uint8_t *stored = key_public(key);
-    uint8_t *computed = allocate(key->provider, algorithm_public_bytes(key->algorithm));
-    const bool ok = stored && computed && compute_public(key, computed) &&
-                    (CRYPTO_memcmp(stored, computed, compared) == 0 ||
-                     FAIL(key->provider, REASON_KEY_MISMATCH, "%s", key->algorithm->name));
-
-    OPENSSL_clear_free(computed, algorithm_public_bytes(key->algorithm));
-    return ok;
-}
-
-uint8_t *key_kem_secret(struct key *key)
-{
-    const foreshore_set *set = algorithm_set(key->algorithm);
-    const size_t skip = key->algorithm->x25519_bytes;
     const uint8_t *pk = key_public(key);
-    uint8_t *kem_sk = pk ? allocate(key->provider, set->kem_secret_key_bytes) : NULL;
 
-    if (kem_sk) {
-        memcpy(kem_sk, key->secret + skip, set->secret_key_bytes);
-        memcpy(kem_sk + set->secret_key_bytes, pk + skip, set->public_key_bytes);
-    }
-    return kem_sk;
+    /* The public key of a valid secret key is valid. */
+    if (!pk || key->secret)
+        return pk != NULL;
+    return (!key->algorithm->x25519_bytes || x25519_check_public_key(key->provider, pk)) &&
+           key_peer(key);
 }
 
-void key_free_kem_secret(const struct key *key, uint8_t *kem_sk)
+uint8_t *key_join_halves(struct key *key, size_t skip, size_t *size)
 {
-    OPENSSL_clear_free(kem_sk, algorithm_set(key->algorithm)->kem_secret_key_bytes);
+    const size_t secret_bytes = algorithm_secret_bytes(key->algorithm) - skip;
+    const size_t public_bytes = algorithm_set(key->algorithm)->public_key_bytes;
+    const uint8_t *pk = key_public(key);
+    uint8_t *joined = pk ? allocate(key->provider, secret_bytes + public_bytes) : NULL;
+
+    *size = secret_bytes + public_bytes;
+    if (joined) {
+        memcpy(joined, key->secret + skip, secret_bytes);
+        memcpy(joined + secret_bytes, pk + key->algorithm->x25519_bytes, public_bytes);
+    }
+    return joined;
 }

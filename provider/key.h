@@ -1,6 +1,7 @@
 /* A key, counted by reference. Its value never changes, so threads and operations may share it.
- * The two costly facts about it, its public half and that half's validity, are each worked out
- * at most once, when first needed. A function that fails has queued an error. */
+ * The costly facts about its public half (its bytes, that it belongs to the secret half, that it is
+ * valid) are each worked out at most once, when first needed. A function that fails has queued an
+ * error. */
 #ifndef FORESHORE_PROVIDER_KEY_H
 #define FORESHORE_PROVIDER_KEY_H
 
@@ -8,6 +9,13 @@
 #include <stdatomic.h>
 
 #include "algorithm.h"
+
+enum public_half {
+    PUBLIC_ABSENT,    /* the key came as its secret half alone */
+    PUBLIC_UNCHECKED, /* it came beside the secret half, and may be another key's */
+    PUBLIC_FOREIGN,   /* it is not the secret half's */
+    PUBLIC_READY      /* computed here, checked, or all that the key has */
+};
 
 struct key {
     const struct provider *provider;
@@ -19,7 +27,7 @@ struct key {
     CRYPTO_RWLOCK *lock; /* guards the rest: use key_public() and key_peer() */
     foreshore_peer *peer;
     const char *refusal;
-    bool has_public;
+    enum public_half public_half;
     uint8_t public_bytes[];
 };
 
@@ -37,7 +45,7 @@ struct bytes {
 
 #define NO_BYTES ((struct bytes){NULL, 0})
 
-/* From either half or both. Checks the sizes and the key space, and runs no group action. */
+/* From either half or both. Checks the sizes and the secret half, and runs no group action. */
 struct key *key_from_bytes(const struct provider *provider, const struct algorithm *algorithm,
                            struct bytes sk, struct bytes pk);
 
@@ -51,17 +59,18 @@ void key_release(struct key *key);       /* accepts NULL */
 /* Points *holder at the slot's key instead of its old one, if the key has the half needed. */
 bool key_take(struct key **holder, const struct key_slot *slot, bool need_secret);
 
-/* Costs an action the first time, if the key was made from its secret half alone. */
+/* The only way to the public half. A private key that was not generated here pays an action the
+ * first time: to compute that half, or to check the one that it came with. */
 const uint8_t *key_public(struct key *key);
 
 /* The public half, validated. It lives as long as the key. */
 const foreshore_peer *key_peer(struct key *key);
 
-/* Whether the public half belongs to the secret half. Costs an action. */
-bool key_halves_match(struct key *key);
+/* Whether the public half is a valid key, and belongs to the secret half if there is one. */
+bool key_is_valid(struct key *key);
 
-/* The set's secret key and then its public key, for key_free_kem_secret(). */
-uint8_t *key_kem_secret(struct key *key);
-void key_free_kem_secret(const struct key *key, uint8_t *kem_sk);
+/* The secret half less its first `skip` bytes, and then the set's public key, for
+ * OPENSSL_clear_free(). */
+uint8_t *key_join_halves(struct key *key, size_t skip, size_t *size);
 
 #endif

@@ -6,14 +6,18 @@
 
 #include "key.h"
 
+#define KEY_FILE_OID_BYTES 64
+
 /* What the first bytes of a file say that it is. */
 struct key_file_type {
-    char oid[64]; /* empty unless it begins as a PrivateKeyInfo or a SubjectPublicKeyInfo does */
+    /* Empty unless it begins as a PrivateKeyInfo or a SubjectPublicKeyInfo does. */
+    char oid[KEY_FILE_OID_BYTES];
     bool is_private;
     long size;
 };
 
-/* Leaves `in` where it was, and queues no error. */
+/* Neither queues an error. The second leaves `in` where it was. */
+struct key_file_type key_file_type_of(const uint8_t *der, long size);
 struct key_file_type key_file_peek(BIO *in);
 
 /* Reads a file whose OID is the algorithm's. NULL, with an error queued, if it is malformed. */

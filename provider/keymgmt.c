@@ -70,6 +70,8 @@ static void *duplicate(const void *keydata, int selection)
 
     const struct bytes pk = {key_public(key), algorithm_public_bytes(slot->algorithm)};
 
+    if (!pk.data)
+        return NULL;
     return slot_holding(slot, key_from_bytes(slot->provider, slot->algorithm, NO_BYTES, pk));
 }
 
@@ -113,7 +115,7 @@ static int validate(const void *keydata, int selection, int check_type)
     bool ok = key_take(&key, keydata, selection & PRIVATE);
 
     if (ok && (selection & PUBLIC))
-        ok = key_peer(key) && (!(selection & PRIVATE) || key_halves_match(key));
+        ok = key_is_valid(key);
     key_release(key);
     return ok;
 }
@@ -349,17 +351,17 @@ static void *gen(void *context, OSSL_CALLBACK *progress, void *argument)
 /* ---- Tables ---- */
 
 /* OpenSSL does not tell a constructor which algorithm it was fetched for: each needs its own. */
-#define KEYMGMT(algorithm)                                                                         \
-    static void *new_##algorithm(void *provider)                                                   \
+#define KEYMGMT(name, ...)                                                                         \
+    static void *new_##name(void *provider)                                                        \
     {                                                                                              \
-        return slot_new(provider, &(algorithm));                                                   \
+        return slot_new(provider, &algorithm_##name);                                              \
     }                                                                                              \
-    static void *gen_init_##algorithm(void *provider, int selection, const OSSL_PARAM params[])    \
+    static void *gen_init_##name(void *provider, int selection, const OSSL_PARAM params[])         \
     {                                                                                              \
-        return gen_init(provider, &(algorithm), selection, params);                                \
+        return gen_init(provider, &algorithm_##name, selection, params);                           \
     }                                                                                              \
-    static const OSSL_DISPATCH keymgmt_##algorithm[] = {                                           \
-        FUNCTION(KEYMGMT_NEW, new_##algorithm),                                                    \
+    static const OSSL_DISPATCH keymgmt_##name[] = {                                                \
+        FUNCTION(KEYMGMT_NEW, new_##name),                                                         \
         FUNCTION(KEYMGMT_FREE, slot_free),                                                         \
         FUNCTION(KEYMGMT_HAS, has),                                                                \
         FUNCTION(KEYMGMT_DUP, duplicate),                                                          \
@@ -374,20 +376,14 @@ static void *gen(void *context, OSSL_CALLBACK *progress, void *argument)
         FUNCTION(KEYMGMT_GETTABLE_PARAMS, gettable_params),                                        \
         FUNCTION(KEYMGMT_SET_PARAMS, set_params),                                                  \
         FUNCTION(KEYMGMT_SETTABLE_PARAMS, settable_params),                                        \
-        FUNCTION(KEYMGMT_GEN_INIT, gen_init_##algorithm),                                          \
+        FUNCTION(KEYMGMT_GEN_INIT, gen_init_##name),                                               \
         FUNCTION(KEYMGMT_GEN_SET_PARAMS, gen_set_params),                                          \
         FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, gen_settable_params),                                \
         FUNCTION(KEYMGMT_GEN, gen),                                                                \
         FUNCTION(KEYMGMT_GEN_CLEANUP, gen_cleanup),                                                \
         {0, NULL},                                                                                 \
     };
-#define PLAIN_KEYMGMT(set, oid) KEYMGMT(plain_##set)
-#define HYBRID_KEYMGMT(set, plain_id, hybrid_id) KEYMGMT(hybrid_##set)
-FOR_EACH_SET(PLAIN_KEYMGMT)
-FOR_EACH_TLS_SET(HYBRID_KEYMGMT)
+FOR_EACH_ALGORITHM(KEYMGMT)
 
-#define PLAIN_ROW(set, oid) {PLAIN_NAMES(set, oid), PROPERTIES, keymgmt_plain_##set, #set},
-#define HYBRID_ROW(set, plain_id, hybrid_id)                                                       \
-    {HYBRID_NAME(set), PROPERTIES, keymgmt_hybrid_##set, HYBRID_NAME(set)},
-const OSSL_ALGORITHM keymgmt_algorithms[] = {
-    FOR_EACH_SET(PLAIN_ROW) FOR_EACH_TLS_SET(HYBRID_ROW){NULL, NULL, NULL, NULL}};
+#define ROW(name, oid, ...) {NAMES(name, oid), PROPERTIES, keymgmt_##name, #name},
+const OSSL_ALGORITHM keymgmt_algorithms[] = {FOR_EACH_ALGORITHM(ROW){NULL, NULL, NULL, NULL}};

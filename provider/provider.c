@@ -91,13 +91,13 @@ static const OSSL_DISPATCH *find(const OSSL_DISPATCH *functions, int id)
     return functions;
 }
 
-/* Lets `x509 -text` and `asn1parse` print a set's name. Nothing else depends on it, so a name
- * that the application has taken is no error. */
+/* Lets `x509 -text` and `asn1parse` print a key type's name, and tells the files in config/ that we
+ * are loaded. A name that the application has taken is no error. */
 static void name_oids(const OSSL_CORE_HANDLE *core, OSSL_FUNC_core_obj_create_fn *create)
 {
     ERR_set_mark();
-#define NAME_OID(set, oid) create(core, oid, #set, #set);
-    FOR_EACH_SET(NAME_OID)
+#define NAME_OID(name, oid, ...) create(core, oid, #name, #name);
+    FOR_EACH_ALGORITHM(NAME_OID)
     ERR_pop_to_mark();
 }
 

@@ -33,7 +33,8 @@ static int announce(const struct algorithm *algorithm, unsigned id, OSSL_CALLBAC
     return callback(params, argument);
 }
 
-#define GROUPS(set, plain_id, hybrid_id) {&plain_##set, plain_id}, {&hybrid_##set, hybrid_id},
+#define GROUPS(set, plain_id, hybrid_id)                                                           \
+    {&algorithm_##set, plain_id}, {&algorithm_x25519_##set, hybrid_id},
 static const struct group {
     const struct algorithm *algorithm;
     unsigned id;

@@ -26,6 +26,23 @@ bool x25519_public_key(const struct provider *provider, uint8_t *pk, const uint8
     return ok || FAIL(provider, REASON_X25519, "is the default provider loaded?");
 }
 
+bool x25519_check_secret_key(const struct provider *provider, const uint8_t *sk)
+{
+    static const uint8_t zeros[X25519_BYTES];
+
+    return CRYPTO_memcmp(sk, zeros, X25519_BYTES) != 0 ||
+           FAIL(provider, REASON_SECRET_KEY, "the X25519 half is all zeros, as a wiped key is");
+}
+
+/* Every scalar is clamped to a multiple of the cofactor, so any one finds a small order. */
+bool x25519_check_public_key(const struct provider *provider, const uint8_t *pk)
+{
+    static const uint8_t scalar[X25519_BYTES] = {8};
+    uint8_t product[X25519_BYTES];
+
+    return x25519_derive(provider, product, pk, scalar);
+}
+
 bool x25519_derive(const struct provider *provider, uint8_t *ss, const uint8_t *pk,
                    const uint8_t *sk)
 {

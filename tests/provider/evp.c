@@ -26,6 +26,11 @@ static bool is_zero(const struct buffer *buffer)
     return memcmp(buffer->data, zero, buffer->size) == 0;
 }
 
+static size_t x25519_bytes(const char *type)
+{
+    return strncmp(type, "x25519_", 7) == 0 ? 32 : 0;
+}
+
 static struct buffer raw(const EVP_PKEY *key, bool is_private)
 {
     struct buffer bytes = {.size = sizeof bytes.data};
@@ -151,7 +156,7 @@ static void test_raw(const char *set)
 /* The secret is the library's, after X25519's in a hybrid. */
 static void test_kem(const char *type)
 {
-    const size_t skip = strncmp(type, "x25519_", 7) == 0 ? 32 : 0;
+    const size_t skip = x25519_bytes(type);
     EVP_PKEY *key = generate_key(type);
     struct buffer ct;
     struct buffer sent;
@@ -257,11 +262,24 @@ static void test_lifetimes(const char *set)
     EVP_PKEY_CTX_free(copy);
 }
 
+#define WORKERS 4
+
 struct worker {
     pthread_t thread;
     EVP_PKEY *own, *peer;
     struct buffer ss;
 };
+
+static void run_workers(struct worker workers[WORKERS], void *(*job)(void *), EVP_PKEY *own,
+                        EVP_PKEY *peer)
+{
+    for (size_t i = 0; i < WORKERS; i++) {
+        workers[i] = (struct worker){.own = own, .peer = peer};
+        CHECK(pthread_create(&workers[i].thread, NULL, job, &workers[i]) == 0);
+    }
+    for (size_t i = 0; i < WORKERS; i++)
+        CHECK(pthread_join(workers[i].thread, NULL) == 0 && same(&workers[i].ss, &workers[0].ss));
+}
 
 static void *work(void *argument)
 {
@@ -275,18 +293,126 @@ static void *work(void *argument)
 static void test_threads(const char *set)
 {
     struct buffer sk;
-    struct worker workers[4];
+    struct worker workers[WORKERS];
     EVP_PKEY *own = secret_only(set, &sk, 1);
     EVP_PKEY *peer = secret_only(set, &sk, 2);
 
-    for (size_t i = 0; i < 4; i++) {
-        workers[i] = (struct worker){.own = own, .peer = peer};
-        CHECK(pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0);
-    }
-    for (size_t i = 0; i < 4; i++)
-        CHECK(pthread_join(workers[i].thread, NULL) == 0 && same(&workers[i].ss, &workers[0].ss));
+    run_workers(workers, work, own, peer);
     EVP_PKEY_free(own);
     EVP_PKEY_free(peer);
+}
+
+static EVP_PKEY *from_halves(const char *type, struct buffer *sk, struct buffer *pk)
+{
+    OSSL_PARAM params[] = {
+        OSSL_PARAM_construct_octet_string(OSSL_PKEY_PARAM_PRIV_KEY, sk->data, sk->size),
+        OSSL_PARAM_construct_octet_string(OSSL_PKEY_PARAM_PUB_KEY, pk->data, pk->size),
+        OSSL_PARAM_END,
+    };
+    EVP_PKEY_CTX *ctx = EVP_PKEY_CTX_new_from_name(NULL, type, NULL);
+    EVP_PKEY *key = NULL;
+
+    CHECK(EVP_PKEY_fromdata_init(ctx) == 1);
+    EVP_PKEY_fromdata(ctx, &key, EVP_PKEY_KEYPAIR, params);
+    EVP_PKEY_CTX_free(ctx);
+    return key;
+}
+
+/* Zeros in either half of the secret are refused, with or without the public half. */
+static void test_wiped(const char *type)
+{
+    EVP_PKEY *key = generate_key(type);
+    struct buffer pk = raw(key, false);
+    const size_t skip = x25519_bytes(type);
+    const size_t size = raw(key, true).size;
+    const size_t wiped[][2] = {{0, 0}, {0, skip}, {skip, size}, {0, size}};
+
+    for (size_t i = 0; i < sizeof wiped / sizeof *wiped; i++) {
+        const bool whole = wiped[i][0] == wiped[i][1];
+        struct buffer sk = raw(key, true);
+
+        memset(sk.data + wiped[i][0], 0, wiped[i][1] - wiped[i][0]);
+        for (int with_public = 0; with_public < 2; with_public++) {
+            EVP_PKEY *read = with_public ? from_halves(type, &sk, &pk) : from_raw(type, &sk, true);
+
+            CHECK(whole ? read != NULL : !read && error_was("invalid secret key"));
+            EVP_PKEY_free(read);
+        }
+    }
+    EVP_PKEY_free(key);
+}
+
+static const char mismatch[] = "the public key does not belong to the secret key";
+
+/* Every use of a foreign public half fails, and one check serves them all. */
+static void test_halves_differ(const char *type)
+{
+    EVP_PKEY *first = generate_key(type);
+    EVP_PKEY *second = generate_key(type);
+    struct buffer sk = raw(first, true);
+    struct buffer pk = raw(second, false);
+    struct buffer out = {.size = sizeof out.data};
+    struct buffer ss = {.size = 1, .data = {1}};
+    OSSL_PARAM *exported = NULL;
+    uint8_t *share = NULL;
+
+    memcpy(pk.data, raw(first, false).data, x25519_bytes(type));
+
+    EVP_PKEY *key = from_halves(type, &sk, &pk);
+    EVP_PKEY *copy = EVP_PKEY_dup(key);
+
+    CHECK(key && !decapsulate(&ss, &pk, key) && error_was(mismatch) && is_zero(&ss));
+    CHECK(!EVP_PKEY_get_raw_public_key(copy, out.data, &out.size) && error_was(mismatch));
+    CHECK(!EVP_PKEY_get1_encoded_public_key(key, &share) && error_was(mismatch));
+    CHECK(!EVP_PKEY_todata(key, EVP_PKEY_KEYPAIR, &exported) && error_was(mismatch));
+    CHECK(!encode_key(&out, key, false, "DER") && error_was(mismatch));
+    CHECK(!encapsulate(&out, &ss, key) && error_was(mismatch));
+    CHECK(!derive(&ss, second, key, false) && error_was(mismatch));
+    CHECK(EVP_PKEY_eq(key, second) != 1 && error_was(mismatch));
+    CHECK(!x25519_bytes(type) || (!derive(&ss, key, second, false) && error_was(mismatch)));
+    EVP_PKEY_free(copy);
+    EVP_PKEY_free(key);
+    EVP_PKEY_free(second);
+    EVP_PKEY_free(first);
+}
+
+/* No file stores a private key's X25519 public key, but raw halves do. */
+static void test_x25519_halves_differ(const char *type)
+{
+    EVP_PKEY *fresh = generate_key(type);
+    struct buffer sk = raw(fresh, true);
+    struct buffer pk = raw(fresh, false);
+
+    pk.data[0] ^= 1;
+
+    EVP_PKEY *key = from_halves(type, &sk, &pk);
+
+    CHECK(key && !EVP_PKEY_get_raw_public_key(key, pk.data, &pk.size) && error_was(mismatch));
+    EVP_PKEY_free(key);
+    EVP_PKEY_free(fresh);
+}
+
+static void *open_ciphertext(void *argument)
+{
+    struct worker *worker = argument;
+    const struct buffer ct = raw(worker->peer, false);
+
+    CHECK(decapsulate(&worker->ss, &ct, worker->own));
+    return NULL;
+}
+
+/* Threads race for the one check of a key whose halves agree. */
+static void test_halves_match(const char *type)
+{
+    struct worker workers[WORKERS];
+    EVP_PKEY *fresh = generate_key(type);
+    struct buffer sk = raw(fresh, true);
+    struct buffer pk = raw(fresh, false);
+    EVP_PKEY *key = from_halves(type, &sk, &pk);
+
+    run_workers(workers, open_ciphertext, key, fresh);
+    EVP_PKEY_free(key);
+    EVP_PKEY_free(fresh);
 }
 
 /* Even for a caller who ignores errors, a request to encrypt writes ciphertext or nothing. */
@@ -419,6 +545,10 @@ int main(int argc, char **argv)
         {"unchecked_peer", test_unchecked_peer},
         {"lifetimes", test_lifetimes},
         {"threads", test_threads},
+        {"wiped", test_wiped},
+        {"halves_differ", test_halves_differ},
+        {"x25519_halves_differ", test_x25519_halves_differ},
+        {"halves_match", test_halves_match},
         {"encryption", test_encryption},
         {"two_sets", test_two_sets},
         {"out_of_memory", test_out_of_memory},

@@ -4,7 +4,17 @@
 
 #include "common.h"
 
+#define HYBRID "x25519_"
+
 OSSL_provider_init_fn OSSL_provider_init;
+
+/* Linked with --wrap. Writing a private key checks its halves, at the cost of an action, and
+ * hardly any mutated key would pass. The linker chooses the name. NOLINTNEXTLINE */
+int __wrap_foreshore_check_keypair(const foreshore_ctx *ctx, const uint8_t *pk, const uint8_t *sk)
+{
+    (void)ctx, (void)pk, (void)sk;
+    return FORESHORE_OK;
+}
 
 /* Building a decoder chain costs far more than running it, so there is one for all inputs. */
 static OSSL_DECODER_CTX *decoder;
@@ -19,7 +29,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     /* Without libcrypto's own key types; with no passphrase, nothing is decrypted either. */
     decoder =
         OSSL_DECODER_CTX_new_for_pkey(&decoded, NULL, NULL, NULL, 0, NULL, "provider=foreshore");
-    CHECK(OSSL_DECODER_CTX_get_num_decoders(decoder) >= 2 * (int)foreshore_set_count());
+    CHECK(OSSL_DECODER_CTX_get_num_decoders(decoder) >= 4 * (int)foreshore_set_count());
     return 0;
 }
 
@@ -30,10 +40,14 @@ static EVP_PKEY *decode(const uint8_t *data, size_t size)
     return decoded;
 }
 
-static bool contains(const uint8_t *data, size_t size, const struct buffer *part)
+/* Whether data holds the set's public key, which ends pk. */
+static bool contains(const uint8_t *data, size_t size, const foreshore_set *set,
+                     const struct buffer *pk)
 {
-    for (size_t at = 0; at + part->size <= size; at++)
-        if (memcmp(data + at, part->data, part->size) == 0)
+    const size_t length = set->public_key_bytes;
+
+    for (size_t at = 0; at + length <= size; at++)
+        if (memcmp(data + at, pk->data + pk->size - length, length) == 0)
             return true;
     return false;
 }
@@ -42,8 +56,11 @@ static void try_file(const uint8_t *data, size_t size)
 {
     EVP_PKEY *key = decode(data, size);
 
-    if (key) {
-        const foreshore_set *set = foreshore_set_by_name(EVP_PKEY_get0_type_name(key));
+    /* OpenSSL 3.0 decodes its own key types in spite of the query. */
+    if (key && strcmp(OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(key)), "foreshore") == 0) {
+        const char *type = EVP_PKEY_get0_type_name(key);
+        const bool is_hybrid = strncmp(type, HYBRID, strlen(HYBRID)) == 0;
+        const foreshore_set *set = foreshore_set_by_name(is_hybrid ? type + strlen(HYBRID) : type);
         struct buffer pk = {.size = sizeof pk.data};
         struct buffer file;
         struct buffer again;
@@ -51,24 +68,24 @@ static void try_file(const uint8_t *data, size_t size)
         const bool is_private = EVP_PKEY_get_raw_private_key(key, NULL, &sk_size);
 
         CHECK(set && EVP_PKEY_get_raw_public_key(key, pk.data, &pk.size));
-        CHECK(pk.size == set->public_key_bytes);
+        CHECK(pk.size == set->public_key_bytes + (is_hybrid ? 32 : 0));
         CHECK(encode_key(&file, key, is_private, "DER"));
         /* BER may cut a string into pieces, but only by making the file longer. */
-        CHECK(size > file.size || (size == file.size && contains(data, size, &pk)));
+        CHECK(size > file.size || (size == file.size && contains(data, size, set, &pk)));
 
         EVP_PKEY *read = decode(file.data, file.size);
 
         CHECK(read && encode_key(&again, read, is_private, "DER") && same(&file, &again));
         EVP_PKEY_free(read);
-        EVP_PKEY_free(key);
     }
+    EVP_PKEY_free(key);
     ERR_clear_error();
 }
 
 /* Mutation seldom keeps nested lengths in step, so this puts sound ASN.1 around any contents. */
-static void try_contents(const char *set, bool is_private, const uint8_t *contents, size_t size)
+static void try_contents(const char *type, bool is_private, const uint8_t *contents, size_t size)
 {
-    ASN1_OBJECT *oid = OBJ_txt2obj(set, 0);
+    ASN1_OBJECT *oid = OBJ_txt2obj(type, 0);
     uint8_t *copy = OPENSSL_memdup(contents, size);
     uint8_t *der = NULL;
     int der_size = 0;
@@ -94,8 +111,12 @@ static void try_contents(const char *set, bool is_private, const uint8_t *conten
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     try_file(data, size);
-    if (size > 2)
-        try_contents(foreshore_set_at(data[0] % foreshore_set_count())->name, data[1] & 1, data + 2,
-                     size - 2);
+    if (size > 2) {
+        const char *set = foreshore_set_at(data[0] % foreshore_set_count())->name;
+        char type[64];
+
+        CHECK(snprintf(type, sizeof type, "%s%s", data[1] & 2 ? HYBRID : "", set) > 0);
+        try_contents(type, data[1] & 1, data + 2, size - 2);
+    }
     return 0;
 }

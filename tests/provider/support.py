@@ -14,6 +14,7 @@ BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
 SAMPLES = ROOT / "kat" / "keyfiles"
 DEFAULT = "dctidh2048p194"
 CHEAP = "highctidh512"
+HYBRID = f"x25519_{CHEAP}"
 SETS = sorted(path.stem for path in (ROOT / "params").glob("*.json"))
 WITH_VECTORS = [name for name in SETS if (ROOT / "kat" / "vectors" / f"{name}.json").exists()]
 # The sets of the tests that run a group action for each set.
@@ -23,6 +24,18 @@ CHOSEN = SETS if CHOSEN == ["all"] else CHOSEN
 TLS_GROUPS = json.loads((ROOT / "provider" / "tls-groups.json").read_bytes())
 PROVIDERS = ["-provider", "foreshore", "-provider", "default"]
 SANITIZER_EXIT = 99
+# The exchange of RFC 7748, section 6.1.
+X25519_KEYS = {
+    "alice": (
+        bytes.fromhex("77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a"),
+        bytes.fromhex("8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a"),
+    ),
+    "bob": (
+        bytes.fromhex("5dab087e624a8a4b79e17f8b83800ee66f3bb1292618b6fd1c2f8b27ff88e0eb"),
+        bytes.fromhex("de9edb7d7b7dc1b4d35b61c2ece435373f8343c85b78674dadfc7e146f882b4f"),
+    ),
+}
+X25519_SHARED = bytes.fromhex("4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742")
 
 
 def vectors(name):
@@ -36,6 +49,11 @@ def keys(party):
 
 def alice(name):
     return keys(vectors(name)["exchanges"][0]["alice"])
+
+
+def hybrid_keys(name, party):
+    sk, pk = keys(vectors(name)["exchanges"][0][party])
+    return X25519_KEYS[party][0] + sk, X25519_KEYS[party][1] + pk
 
 
 def shared_secret(name, exchange):
@@ -56,7 +74,8 @@ def oid(name):
     def base128(n, last=0):
         return (base128(n >> 7, 128) if n > 127 else b"") + bytes([n & 127 | last])
 
-    return der(6, *map(base128, [40 * 1 + 3, 9999, arc("foreshore"), 1, arc(name)]))
+    kind, name = 2 if name.startswith("x25519_") else 1, name.removeprefix("x25519_")
+    return der(6, *map(base128, [40 * 1 + 3, 9999, arc("foreshore"), kind, arc(name)]))
 
 
 def public_der(name, pk, parameters=b"", unused=0):
@@ -65,6 +84,7 @@ def public_der(name, pk, parameters=b"", unused=0):
 
 def private_der(name, sk, pk, parameters=b"", version=0, attributes=b""):
     algorithm = der(0x30, oid(name), parameters)
+    pk = pk[32:] if name.startswith("x25519_") else pk
     return der(0x30, der(2, bytes([version])), algorithm, der(4, sk, pk), attributes)
 
 
@@ -102,6 +122,10 @@ class OpenSSL:
             "FORESHORE_TRACE": str(self.directory / trace),
         }
 
+    def library_environment(self):
+        """For another program, which is to run on this one's libraries."""
+        return {**self.environment(), "LD_LIBRARY_PATH": str(self.program.parents[1] / "lib")}
+
     def command(self, line):
         name, *rest = line.split()
         return [self.program, name, *PROVIDERS, *rest]
@@ -127,6 +151,13 @@ class OpenSSL:
         result = self.run(line)
         assert result.returncode == 1 and result.stdout == b"", result.stderr.decode()
         return result.stderr.decode()
+
+    def reasons(self, line):
+        """As refuses(), but only OpenSSL's queued errors, less their functions and files."""
+        errors = [
+            text.split(":", 8) for text in self.refuses(line).splitlines() if ":error:" in text
+        ]
+        return "\n".join(f"{error[5]}: {error[8]}" for error in errors)
 
     def write(self, name, data):
         (self.directory / name).write_bytes(data)

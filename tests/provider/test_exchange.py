@@ -38,9 +38,10 @@ def test_one_validation_and_one_action(openssl, name, parties):
     assert openssl.calls() == ["peer_new", "peer_derive"]
 
 
-def test_new_keys_agree(release):
+@pytest.mark.parametrize("name", [DEFAULT, f"x25519_{DEFAULT}"])
+def test_new_keys_agree(release, name):
     for party in "ab":
-        release(f"genpkey -algorithm {DEFAULT} -aes256 -pass pass:open -out {party}.pem")
+        release(f"genpkey -algorithm {name} -aes256 -pass pass:open -out {party}.pem")
         release(f"pkey -in {party}.pem -passin pass:open -pubout -out {party}.pub")
     secret = release("pkeyutl -derive -passin pass:open -inkey a.pem -peerkey b.pub")
     assert len(secret) == 32
@@ -72,7 +73,7 @@ def test_kem(openssl):
     openssl("pkeyutl -encap -pubin -inkey peer -out ct -secret sent")
     assert openssl.calls() == ["peer_new", "peer_encapsulate"]
     openssl("pkeyutl -decap -inkey own -in ct -secret received")
-    assert openssl.calls() == ["kem_decapsulate"]
+    assert openssl.calls() == ["check_keypair", "kem_decapsulate"]
     assert openssl.read("sent") == openssl.read("received") and len(openssl.read("sent")) == 32
     openssl.write("ct", bytes(264))
     assert "invalid ciphertext" in openssl.refuses("pkeyutl -decap -inkey own -in ct -secret no")

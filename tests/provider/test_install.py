@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from support import BUILD, ROOT, SETS, TLS_GROUPS
+from support import BUILD, ROOT, SETS
 
 
 def test_install_goes_where_openssl_looks(release):
@@ -22,8 +22,8 @@ def test_only_the_entry_point_is_exported():
 
 def test_listings(release):
     assert b"status: active" in release("list -providers").partition(b"foreshore")[2]
-    hybrids = [f"x25519_{name}" for name in SETS if name in TLS_GROUPS]
-    for listing, names in [("key-exchange", SETS), ("kem", SETS + hybrids)]:
+    names = SETS + [f"x25519_{name}" for name in SETS]
+    for listing in ["key-exchange", "kem"]:
         lines = release(f"list -{listing}-algorithms").decode().splitlines()
         words = {word for line in lines if "@ foreshore" in line for word in line.split()}
         assert set(names) <= {word.rstrip(",") for word in words}

@@ -6,11 +6,13 @@ import shutil
 import pytest
 from support import (
     CHEAP,
+    CHOSEN,
     DEFAULT,
     SAMPLES,
     WITH_VECTORS,
     alice,
     der,
+    hybrid_keys,
     keys,
     pem,
     private_der,
@@ -23,13 +25,18 @@ from support import (
 SK, PK = alice(CHEAP)
 
 
-def test_every_set_follows_the_specification(release):
+@pytest.mark.parametrize("prefix", ["", "x25519_"], ids=["plain", "hybrid"])
+def test_every_set_follows_the_specification(release, prefix):
+    """Writing a private key costs an action, so only the chosen sets do that."""
     for name in WITH_VECTORS:
-        sk, pk = alice(name)
-        release.write("key", private_pem(name, sk, pk))
-        release.write("pub", public_der(name, pk))
-        assert release("pkey -in key -outform DER") == private_der(name, sk, pk)
-        assert release("pkey -pubin -inform DER -in pub") == public_pem(name, pk)
+        sk, pk = hybrid_keys(name, "alice") if prefix else alice(name)
+        release.write("key", private_pem(prefix + name, sk, pk))
+        release.write("pub", public_der(prefix + name, pk))
+        assert release("pkey -pubin -inform DER -in pub") == public_pem(prefix + name, pk)
+        if name in CHOSEN:
+            assert release("pkey -in key -outform DER") == private_der(prefix + name, sk, pk)
+        else:
+            release("pkey -in key -noout")
 
 
 def test_frozen_samples(openssl):
@@ -44,6 +51,12 @@ def test_frozen_samples(openssl):
     assert openssl(f"pkey -inform DER -in {DEFAULT}.der") == private
     assert openssl(f"pkey -pubin -inform DER -in {DEFAULT}.pub.der") == public
     assert openssl(f"pkey -in {DEFAULT}.encrypted.pem -passin pass:foreshore") == private
+    assert set(openssl.calls()) == {"check_keypair"}
+
+
+def test_loading_runs_no_action(openssl):
+    openssl("pkey -noout", private_pem(CHEAP, SK, PK))
+    openssl("pkey -pubin", public_pem(CHEAP, PK))
     assert openssl.calls() == []
 
 
@@ -53,8 +66,10 @@ def test_generated_keys_are_fresh_and_pass_the_check(openssl):
     assert first != openssl(f"genpkey -algorithm {DEFAULT.upper()}")
     openssl.calls()
     assert openssl("pkey -check -noout", first) == b"Key is valid\n"
-    assert openssl.calls() == ["peer_new", "public_key"]
-    assert openssl("pkey -pubin -pubcheck -noout", openssl("pkey -pubout", first))
+    assert openssl.calls() == ["check_keypair"]
+    public = openssl("pkey -check -pubout", first)
+    assert openssl.calls() == ["check_keypair"]
+    assert openssl("pkey -pubin -pubcheck -noout", public)
     assert openssl.calls() == ["peer_new"]
 
 
@@ -127,11 +142,20 @@ BAD_PRIVATE = {
     "short": (private_pem(CHEAP, SK, PK[:-1]), f"137 bytes of key, where {CHEAP} has 138"),
     "long": (private_pem(CHEAP, SK, PK + b"\0"), "139 bytes of key"),
     "secret half only": (private_pem(CHEAP, SK, b""), "74 bytes of key"),
-    "huge": (private_pem(CHEAP, SK, bytes(1 << 20)), "over the limit of 65536"),
+    "huge": (private_pem(CHEAP, SK, bytes(1 << 20)), "over the limit of 1048576"),
     "another set's bytes": (private_pem(DEFAULT, SK, PK), f"where {DEFAULT} has 458"),
     "outside the key space": (private_pem(CHEAP, b"\x7f" + SK[1:], PK), "invalid secret key"),
-    "parameters": (private_pem(CHEAP, SK, PK, parameters=der(5)), "takes no parameters"),
-    "version": (private_pem(CHEAP, SK, PK, version=1), "version is not 0"),
+    "parameters": (private_pem(CHEAP, SK, PK, parameters=der(4)), "takes no parameters"),
+    "wiped": (private_pem(CHEAP, bytes(len(SK)), PK), "invalid secret key"),
+    "version": (private_pem(CHEAP, SK, PK, version=2), "neither 1 nor 2"),
+    "publicKey in version 1": (
+        private_pem(CHEAP, SK, PK, attributes=der(0x81, b"\0", PK)),
+        "version 1 has none",
+    ),
+    "short publicKey": (
+        private_pem(CHEAP, SK, PK, version=1, attributes=der(0x81, b"\0", PK[:-1])),
+        "is not the key's public key",
+    ),
     "unknown set": (private_pem("nosuchset", SK, PK), "unknown parameter set"),
     "truncated": (pem("PRIVATE KEY", private_der(CHEAP, SK, PK)[:-9]), "truncated"),
     "truncated DER": (private_der(CHEAP, SK, PK)[:40], "truncated"),
@@ -141,7 +165,7 @@ BAD_PUBLIC = {
     "short": (public_pem(CHEAP, PK[:-1]), f"63 bytes of key, where {CHEAP} has 64"),
     "short DER": (public_der(CHEAP, PK[:-1]), "63 bytes of key"),
     "empty": (public_pem(CHEAP, b""), "0 bytes of key"),
-    "parameters": (public_pem(CHEAP, PK, parameters=der(5)), "takes no parameters"),
+    "parameters": (public_pem(CHEAP, PK, parameters=der(4)), "takes no parameters"),
     "unused bits": (public_pem(CHEAP, PK, unused=1), "unused bits"),
     "truncated": (pem("PUBLIC KEY", public_der(CHEAP, PK)[:-9]), "truncated"),
 }
@@ -161,12 +185,26 @@ def test_bad_public_key(openssl, fault):
     assert message in openssl.refuses("pkey -pubin -in pub")
 
 
-def test_check_compares_the_halves(openssl):
+@pytest.mark.parametrize(
+    "command",
+    [
+        "pkey -check -noout",
+        "pkey -pubcheck -noout",
+        "pkey -pubout",
+        "pkey -text -noout",
+        "pkey -text_pub -noout",
+        "pkey -aes256 -passout pass:open",
+        "pkcs8 -topk8 -nocrypt",
+    ],
+)
+def test_a_stored_public_half_is_checked_before_use(openssl, command):
     _, other = keys(vectors(CHEAP)["exchanges"][0]["bob"])
-    openssl.write("key", private_pem(CHEAP, SK, other))
-    assert "does not belong to the secret key" in openssl.refuses("pkey -in key -check")
-    openssl.write("key", private_pem(CHEAP, SK, hashlib.sha512(b"").digest()))
-    assert "invalid public key" in openssl.refuses("pkey -in key -check")
+    openssl.write("key", private_pem(CHEAP, SK, PK))
+    assert openssl(f"{command} -in key")
+    for wrong in [other, hashlib.sha512(b"").digest()]:
+        openssl.write("key", private_pem(CHEAP, SK, wrong))
+        assert "does not belong to the secret key" in openssl.refuses(f"{command} -in key")
+    assert openssl.calls() == ["check_keypair"] * 3
 
 
 def test_check_accepts_any_good_seed(openssl):

@@ -32,6 +32,7 @@ typedef uint8_t *out;
 TRACE(keypair, (ctx c, out pk, out sk), (c, pk, sk))
 TRACE(keypair_from_seed, (ctx c, out pk, out sk, in seed), (c, pk, sk, seed))
 TRACE(public_key, (ctx c, out pk, in sk), (c, pk, sk))
+TRACE(check_keypair, (ctx c, in pk, in sk), (c, pk, sk))
 TRACE(peer_new, (ctx c, foreshore_peer **p, const char **why, in pk), (c, p, why, pk))
 TRACE(peer_derive, (peer p, out ss, in sk), (p, ss, sk))
 TRACE(peer_encapsulate, (peer p, out ct, out ss), (p, ct, ss))

@@ -14,12 +14,12 @@ def _arc(text: str) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4], "big") >> 1
 
 
-_OID_PREFIX = f"1.3.9999.{_arc('foreshore')}.1."
+_OID_PREFIX = f"1.3.9999.{_arc('foreshore')}."
 
 
-def oid(name: str) -> str:
+def oid(name: str, *, hybrid: bool = False) -> str:
     """Specified in docs/key-files.md."""
-    return f"{_OID_PREFIX}{_arc(name)}"
+    return f"{_OID_PREFIX}{2 if hybrid else 1}.{_arc(name)}"
 
 
 def _list_macro(name: str, rows: list[str]) -> str:
@@ -36,7 +36,8 @@ def outputs(sets: list[ParameterSet]) -> dict[str, str]:
     if len(set(points)) != len(points) or not set(points) <= set(_PRIVATE_USE):
         raise ValueError(f"{_TLS_GROUPS}: code points must be distinct, from 65024 to 65279")
 
-    every_set = [f'{name}, "{oid(name)}"' for name in names]
+    key_types = [f'{n}, "{oid(n)}", {n}, false' for n in names]
+    key_types += [f'x25519_{n}, "{oid(n, hybrid=True)}", {n}, true' for n in names]
     tls_sets = [f"{n}, {groups[n]['plain']}, {groups[n]['x25519']}" for n in names if n in groups]
     return {
         "provider/sets.h": f"""\
@@ -47,8 +48,8 @@ def outputs(sets: list[ParameterSet]) -> dict[str, str]:
 
 #define OID_PREFIX "{_OID_PREFIX}"
 
-/* X(set, OID) */
-{_list_macro("FOR_EACH_SET", every_set)}
+/* X(name, OID, set, whether it is a hybrid with X25519) */
+{_list_macro("FOR_EACH_ALGORITHM", key_types)}
 
 /* X(set, its code point, the code point of its hybrid with X25519) */
 {_list_macro("FOR_EACH_TLS_SET", tls_sets)}
