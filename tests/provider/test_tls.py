@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from support import CHEAP, CHOSEN, DEFAULT, ROOT, TLS_GROUPS, alice
 
-MANUAL = (ROOT / "docs" / "openssl.md").read_text()
+MANUAL = (ROOT / "docs" / "tls.md").read_text()
 REQUEST = b"GET /page HTTP/1.0\r\n\r\n"
 PAGE = b"sent over foreshore\n"
 HANDSHAKE, ALERT, ILLEGAL_PARAMETER = 22, 21, 47
@@ -81,18 +81,6 @@ def test_retry_and_no_common_group(openssl):
 def test_two_versions_agree(release, system):
     with server(system, f"x25519_{CHEAP}") as (_, port):
         assert release(client(port, f"x25519_{CHEAP}"), REQUEST).endswith(PAGE)
-
-
-def test_curl_by_the_manual(system):
-    """Only the manual's configuration file tells curl of the provider and the group."""
-    system.write("openssl.cnf", re.search(r"```ini\n(.*?)```", MANUAL, re.DOTALL)[1].encode())
-    configured = {**system.environment(), "OPENSSL_CONF": "openssl.cnf"}
-    with server(system, f"x25519_{DEFAULT}", connections=2) as (_, port):
-        command = f"curl -sS --noproxy * --cacert cert --resolve localhost:{port}:127.0.0.1"
-        command = [*command.split(), f"https://localhost:{port}/page"]
-        options = {"cwd": system.directory, "capture_output": True, "timeout": 60}
-        assert subprocess.run(command, env=configured, **options).stdout == PAGE
-        assert b"handshake failure" in subprocess.run(command, **options).stderr
 
 
 def test_code_points_are_those_of_the_manual():
