@@ -8,7 +8,9 @@ import pytest
 from support import COMMAND, blocks, run
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/encrypted-files.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/encrypted-files.md", "docs/highctidh.md"]
+)
 def test_python_blocks(page):
     program = "\n".join(blocks(page, "python"))
     assert "foreshore" in program
@@ -16,7 +18,14 @@ def test_python_blocks(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/command.md", "docs/wireguard.md", "docs/encrypted-files.md"]
+    "page",
+    [
+        "README.md",
+        "docs/command.md",
+        "docs/wireguard.md",
+        "docs/encrypted-files.md",
+        "docs/highctidh.md",
+    ],
 )
 def test_command_blocks(page):
     script = "".join(block for block in blocks(page, "sh") if block.startswith("foreshore "))

@@ -1,0 +1,226 @@
+// Package keyfile reads and writes the containers of keys, by the rule in docs/key-files.md. It
+// knows neither the sets nor their keys.
+package keyfile
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/asn1"
+	"encoding/binary"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/crypto/cryptobyte"
+	tag "golang.org/x/crypto/cryptobyte/asn1"
+)
+
+// The kinds of error.
+var (
+	ErrFile     = errors.New("foreshore: unusable key file")
+	ErrPassword = errors.New("foreshore: missing or wrong password")
+)
+
+var errDamaged = Refuse("it is damaged")
+
+// Refuse returns an ErrFile with its cause.
+func Refuse(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrFile, fmt.Sprintf(format, args...))
+}
+
+// A Key is a key of any algorithm, as a file holds it.
+type Key struct {
+	OID      asn1.ObjectIdentifier
+	Contents []byte
+	Public   []byte // the publicKey field of PKCS #8 version 2, or nil
+}
+
+func arc(text string) int {
+	hash := sha256.Sum256([]byte(text))
+	return int(binary.BigEndian.Uint32(hash[:]) >> 1)
+}
+
+var (
+	oidPlain  = asn1.ObjectIdentifier{1, 3, 9999, arc("foreshore"), 1}
+	oidHybrid = asn1.ObjectIdentifier{1, 3, 9999, arc("foreshore"), 2}
+	oidX25519 = asn1.ObjectIdentifier{1, 3, 101, 110}
+)
+
+// OID identifies the plain or hybrid keys of a set.
+func OID(set string, hybrid bool) asn1.ObjectIdentifier {
+	if hybrid {
+		return append(slices.Clone(oidHybrid), arc(set))
+	}
+	return append(slices.Clone(oidPlain), arc(set))
+}
+
+func (k Key) under(parent asn1.ObjectIdentifier) bool {
+	return len(k.OID) == len(parent)+1 && k.OID[:len(parent)].Equal(parent)
+}
+
+// IsPlain reports whether the OID is that of a plain key, of a known set or not.
+func (k Key) IsPlain() bool { return k.under(oidPlain) }
+
+// IsHybrid reports whether the OID is that of a hybrid key, of a known set or not.
+func (k Key) IsHybrid() bool { return k.under(oidHybrid) }
+
+// ReadPublic returns the first public key in a file.
+func ReadPublic(data []byte) (Key, error) {
+	blocks, err := findBlocks(data, false)
+	if err != nil {
+		return Key{}, err
+	}
+	defer wipeAll(blocks)
+	return firstKey(blocks, parsePublic)
+}
+
+// ReadPrivate returns the first private key in a file. A nil password is none.
+func ReadPrivate(data, password []byte) (Key, error) {
+	blocks, err := findBlocks(data, true)
+	if err != nil {
+		return Key{}, err
+	}
+	defer wipeAll(blocks)
+	clearBlocks := slices.DeleteFunc(slices.Clone(blocks), isEncrypted)
+	if isEncrypted(blocks[0]) && len(blocks)-len(clearBlocks) > 2 {
+		return Key{}, Refuse("it holds more than the limit of 2 encrypted keys")
+	}
+	return firstKey(blocks, func(der []byte) (Key, error) {
+		if isEncrypted(der) {
+			return decrypt(der, password)
+		}
+		return parsePrivate(der)
+	})
+}
+
+// firstKey looks at the second key only to see whether the two are halves of one.
+func firstKey(blocks [][]byte, parse func([]byte) (Key, error)) (Key, error) {
+	first, err := parse(blocks[0])
+	if err != nil || len(blocks) == 1 {
+		return first, err
+	}
+	second, _ := parse(blocks[1])
+	clear(second.Contents)
+	if first.IsPlain() && second.OID.Equal(oidX25519) || first.OID.Equal(oidX25519) && second.IsPlain() {
+		clear(first.Contents)
+		return Key{}, Refuse("it is a two-block hybrid file, which the Python package converts")
+	}
+	return first, nil
+}
+
+// whole returns the contents of der, if that is one SEQUENCE and nothing more.
+func whole(der cryptobyte.String) (contents cryptobyte.String, ok bool) {
+	ok = der.ReadASN1(&contents, tag.SEQUENCE) && der.Empty()
+	return contents, ok
+}
+
+// An algorithm is an AlgorithmIdentifier.
+type algorithm struct {
+	oid        asn1.ObjectIdentifier
+	parameters cryptobyte.String
+}
+
+func (a *algorithm) read(from *cryptobyte.String) bool {
+	return from.ReadASN1(&a.parameters, tag.SEQUENCE) && a.parameters.ReadASN1ObjectIdentifier(&a.oid)
+}
+
+func (a *algorithm) key(contents, public []byte) (Key, error) {
+	key := Key{OID: a.oid}
+	ours := key.IsPlain() || key.IsHybrid()
+	if ours && !a.parameters.Empty() && !bytes.Equal(a.parameters, asn1.NullBytes) {
+		return key, Refuse("its algorithm has parameters")
+	}
+	key.Contents, key.Public = bytes.Clone(contents), bytes.Clone(public)
+	return key, nil
+}
+
+func isEncrypted(der []byte) bool {
+	info, ok := whole(der)
+	return ok && info.SkipASN1(tag.SEQUENCE) && info.PeekASN1Tag(tag.OCTET_STRING)
+}
+
+func isPrivate(der []byte) bool {
+	info, ok := whole(der)
+	return ok && info.PeekASN1Tag(tag.INTEGER) || isEncrypted(der)
+}
+
+func isPublic(der []byte) bool {
+	info, ok := whole(der)
+	return ok && info.SkipASN1(tag.SEQUENCE) && info.PeekASN1Tag(tag.BIT_STRING)
+}
+
+func parsePublic(der []byte) (Key, error) {
+	var a algorithm
+	var contents []byte
+	info, ok := whole(der)
+	if !ok || !a.read(&info) || !info.ReadASN1BitStringAsBytes(&contents) || !info.Empty() {
+		return Key{}, errDamaged
+	}
+	return a.key(contents, nil)
+}
+
+func parsePrivate(der []byte) (Key, error) {
+	var (
+		a                algorithm
+		version          int
+		contents, public cryptobyte.String
+		hasPublic        bool
+	)
+	info, ok := whole(der)
+	if !ok || !info.ReadASN1Integer(&version) || !a.read(&info) ||
+		!info.ReadASN1(&contents, tag.OCTET_STRING) ||
+		!info.SkipOptionalASN1(tag.Tag(0).ContextSpecific().Constructed()) ||
+		!info.ReadOptionalASN1(&public, &hasPublic, tag.Tag(1).ContextSpecific()) || !info.Empty() {
+		return Key{}, errDamaged
+	}
+	if wanted := map[bool]int{false: 0, true: 1}; version != wanted[hasPublic] {
+		return Key{OID: a.oid}, Refuse("its PKCS #8 version is not 1, nor 2 with a public key")
+	}
+	var unusedBits uint8
+	if hasPublic && (!public.ReadUint8(&unusedBits) || unusedBits != 0 || public.Empty()) {
+		return Key{}, errDamaged
+	}
+	return a.key(contents, public)
+}
+
+// sequence builds a SEQUENCE. The room for it keeps a key from being copied as the buffer grows.
+func sequence(room int, fill cryptobyte.BuilderContinuation) []byte {
+	b := cryptobyte.NewBuilder(make([]byte, 0, room+128))
+	b.AddASN1(tag.SEQUENCE, fill)
+	return b.BytesOrPanic()
+}
+
+func addAlgorithm(b *cryptobyte.Builder, oid asn1.ObjectIdentifier, parameters []byte) {
+	b.AddASN1(tag.SEQUENCE, func(b *cryptobyte.Builder) {
+		b.AddASN1ObjectIdentifier(oid)
+		b.AddBytes(parameters)
+	})
+}
+
+// WritePublic returns a public key as PEM.
+func WritePublic(k Key) []byte {
+	der := sequence(len(k.Contents), func(b *cryptobyte.Builder) {
+		addAlgorithm(b, k.OID, nil)
+		b.AddASN1BitString(k.Contents)
+	})
+	return pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der})
+}
+
+// WritePrivate returns a private key as PEM, encrypted unless the password is nil.
+func WritePrivate(k Key, password []byte) ([]byte, error) {
+	der := sequence(len(k.Contents), func(b *cryptobyte.Builder) {
+		b.AddASN1Int64(0)
+		addAlgorithm(b, k.OID, nil)
+		b.AddASN1OctetString(k.Contents)
+	})
+	defer clear(der)
+	if password == nil {
+		return pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}), nil
+	}
+	encrypted, err := encrypt(der, password)
+	if err != nil {
+		return nil, err
+	}
+	return pem.EncodeToMemory(&pem.Block{Type: "ENCRYPTED PRIVATE KEY", Bytes: encrypted}), nil
+}
