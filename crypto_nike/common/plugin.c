@@ -1,4 +1,5 @@
-/* The entry points of an implementation directory, for PLUGIN_SET on PLUGIN_BACKEND. */
+/* The entry points of an implementation directory, for PLUGIN_SET on PLUGIN_BACKEND, whose
+ * shape in lanes is PLUGIN_LANES or NULL. */
 #include "keys/space.h"
 #include "nike.h"
 #include "operations/operations.h"
@@ -20,7 +21,7 @@ static void plugin_release(void *user, void *memory, size_t size)
 }
 
 static const call_setup plugin = {
-    &PLUGIN_SET, PLUGIN_BACKEND, {plugin_allocate, plugin_release, NULL}, NULL};
+    &PLUGIN_SET, PLUGIN_BACKEND, {plugin_allocate, plugin_release, NULL}, NULL, PLUGIN_LANES};
 
 int crypto_nike_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {

@@ -10,6 +10,16 @@ typedef struct workspace {
     const nike_set *set;
     field f;
     arena memory;
+    field_backend *lanes; /* the same back end with several lanes, or NULL */
 } workspace;
+
+/* Finds the set's shape in lanes. False if there is none, or if full lanes would not win. */
+INLINE bool lanes_shape_of(field_shape *shape, const nike_set *set, field_backend *lanes)
+{
+    if (!lanes || set->bits > FIELD_LANES_MAX_BITS)
+        return false;
+    lanes(shape, set->bits, set->two_adicity);
+    return shape->lanes_price < 100 * shape->lanes;
+}
 
 #endif

@@ -9,8 +9,11 @@
 #if defined(HAVE_AVX512)
 #include "../../crypto_nike/common/field/avx512/long.c"
 #endif
-#if defined(HAVE_AVX2)
+#if defined(HAVE_FMA) || defined(HAVE_AVX2)
 #include "../../crypto_nike/common/field/avx2/backend.c"
+#endif
+#if defined(HAVE_FMA)
+#include "../../crypto_nike/common/field/fma/backend.c"
 #endif
 #if defined(HAVE_NEON)
 #include "../../crypto_nike/common/field/neon/backend.c"

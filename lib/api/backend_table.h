@@ -8,6 +8,13 @@
 #define BACKEND_AVX512
 #endif
 
+#if !defined(FORESHORE_NO_FMA) && !defined(FORESHORE_EMULATE) && defined(__x86_64__) && defined(__GNUC__) && !(defined(_WIN32) && !defined(__clang__))
+#define HAVE_FMA
+#define BACKEND_FMA {"fma", field_shape_fma, field_shape_fma_lanes, CPU_AVX2 | CPU_BMI2 | CPU_ADX | CPU_FMA},
+#else
+#define BACKEND_FMA
+#endif
+
 #if !defined(FORESHORE_NO_AVX2) && !defined(FORESHORE_EMULATE) && defined(__x86_64__) && defined(__GNUC__) && !(defined(_WIN32) && !defined(__clang__))
 #define HAVE_AVX2
 #define BACKEND_AVX2 {"avx2", field_shape_avx2, NULL, CPU_AVX2 | CPU_BMI2 | CPU_ADX},
@@ -29,8 +36,8 @@
 #define BACKEND_REF
 #endif
 
-#define BACKEND_ROWS BACKEND_AVX512 BACKEND_AVX2 BACKEND_NEON BACKEND_REF
+#define BACKEND_ROWS BACKEND_AVX512 BACKEND_FMA BACKEND_AVX2 BACKEND_NEON BACKEND_REF
 
-#if !defined(HAVE_AVX512) && !defined(HAVE_AVX2) && !defined(HAVE_NEON) && !defined(HAVE_REF)
+#if !defined(HAVE_AVX512) && !defined(HAVE_FMA) && !defined(HAVE_AVX2) && !defined(HAVE_NEON) && !defined(HAVE_REF)
 #error "every back end for this target is left out"
 #endif

@@ -124,7 +124,7 @@ int foreshore_derive_batch(const foreshore_ctx *ctx, uint8_t *secrets, int *verd
                            const uint8_t *pks, size_t count, const uint8_t *sk)
 {
     if (ctx && sk && (count == 0 || (secrets && verdicts && pks)))
-        return batch_derive(&ctx->setup, ctx->backend->lanes, secrets, verdicts, pks, count, sk);
+        return batch_derive(&ctx->setup, secrets, verdicts, pks, count, sk);
     for (size_t i = 0; verdicts && i < count; i++)
         verdicts[i] = FORESHORE_ERROR_ARGUMENT;
     return refuse(FORESHORE_ERROR_ARGUMENT, secrets, count * SHARED_SECRET_BYTES);

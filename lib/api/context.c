@@ -30,7 +30,7 @@ int foreshore_ctx_new(foreshore_ctx **ctx, const char *set, const char *backend_
     *ctx = memory.allocate(memory.user, sizeof **ctx);
     if (!*ctx)
         return FORESHORE_ERROR_MEMORY;
-    **ctx = (foreshore_ctx){{entry->set, chosen->single, memory, NULL},
+    **ctx = (foreshore_ctx){{entry->set, chosen->single, memory, NULL, chosen->lanes},
                             &entry->description,
                             chosen,
                             given.random ? given.random : foreshore_system_random};

@@ -1,7 +1,14 @@
 #include "cpu.h"
 #include "../include/foreshore.h"
 
-enum { CPU_AVX2 = 1, CPU_BMI2 = 2, CPU_ADX = 4, CPU_AVX512F = 8, CPU_AVX512IFMA = 16 };
+enum {
+    CPU_AVX2 = 1,
+    CPU_BMI2 = 2,
+    CPU_ADX = 4,
+    CPU_AVX512F = 8,
+    CPU_AVX512IFMA = 16,
+    CPU_FMA = 32
+};
 
 #if defined(FORESHORE_EMULATE)
 static unsigned cpu_features(void)
@@ -15,8 +22,10 @@ static unsigned cpu_features(void)
 static unsigned cpu_features(void)
 {
     unsigned a = 0, b = 0, c = 0, d = 0, saved = 0;
-    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) ||
-        !__get_cpuid_count(7, 0, &a, &b, &c, &d))
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE))
+        return 0;
+    const unsigned fma = c & bit_FMA ? CPU_FMA : 0;
+    if (!__get_cpuid_count(7, 0, &a, &b, &c, &d))
         return 0;
     /* The registers that the system saves: 0x06 for YMM, and 0xe0 more for ZMM and masks. */
     __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
@@ -25,7 +34,7 @@ static unsigned cpu_features(void)
         return 0;
     if ((saved & 0xe0) != 0xe0)
         b &= ~(unsigned)bit_AVX512F;
-    return (b & bit_AVX2 ? CPU_AVX2 : 0) | (b & bit_BMI2 ? CPU_BMI2 : 0) |
+    return fma | (b & bit_AVX2 ? CPU_AVX2 : 0) | (b & bit_BMI2 ? CPU_BMI2 : 0) |
            (b & bit_ADX ? CPU_ADX : 0) | (b & bit_AVX512F ? CPU_AVX512F : 0) |
            (b & bit_AVX512IFMA ? CPU_AVX512IFMA : 0);
 }

@@ -81,6 +81,15 @@ BACKENDS = (
         slowdown=1.0,
     ),
     Backend(
+        "fma",
+        ("avx2/backend.c", "fma/backend.c"),
+        X86_64,
+        cpu_flags=("avx2", "bmi2", "adx", "fma"),
+        lanes="field_shape_fma_lanes",
+        liboqs_switch="OQS_USE_AVX2_INSTRUCTIONS",
+        slowdown=2.5,
+    ),
+    Backend(
         "avx2",
         ("avx2/backend.c",),
         X86_64,

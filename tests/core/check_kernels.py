@@ -1,5 +1,6 @@
 """Field arithmetic against GMP: see kernels.c."""
 
+from foreshore_tools.backends import BACKENDS
 from harness import Case, must_fail, run
 from harness.build import Build
 from harness.library import (
@@ -16,7 +17,9 @@ from harness.library import (
 
 def program(name, *flags):
     flags = ("-O2", "-DFORESHORE_CHECK", *flags)
-    return Build(name, ("tests/core/kernels.c",), flags, ("-lgmp", "-ldl"), headers=("gmp.h",))
+    return Build(
+        name, ("tests/core/kernels.c",), flags, ("-lgmp", "-ldl", "-lm"), headers=("gmp.h",)
+    )
 
 
 PROGRAMS = {PROBE: program("kernels"), PORTABLE: program("kernels-portable", *PORTABLE_FLAGS)}
@@ -24,7 +27,7 @@ PROGRAMS = {PROBE: program("kernels"), PORTABLE: program("kernels-portable", *PO
 
 def kernels(build, back_end, *arguments):
     if build is PROBE:
-        require_native("avx512" if back_end == "lanes" else back_end)
+        require_native(back_end.removesuffix("-lanes"))
     return run(PROGRAMS[build].path(), build.path(), back_end, *map(str, arguments)).splitlines()[
         -1
     ]
@@ -37,15 +40,21 @@ def planted():
         kernels(PROBE, "ref", 128, "planted", prime)
 
 
+def shapes(back_ends):
+    """fma's single kernels are avx2's."""
+    lanes = [f"{each.name}-lanes" for each in BACKENDS if each.lanes and each.name in back_ends]
+    return [name for name in back_ends if name != "fma"] + lanes
+
+
 def cases(full):
     primes = [f"{p:x}" for p in sorted({s.p for s in (*SETS.values(), *TOYS.values())})]
     for build, back_ends, suffix, quick_effort in (
         (PROBE, BACK_ENDS, "", 144),
         (PORTABLE, EMULATED_BACK_ENDS, "-portable", 16),
     ):
-        for back_end in (*back_ends, "lanes"):
+        for back_end in shapes(back_ends):
             label = back_end + suffix
-            quick_step = 1 if build is PROBE or back_end in ("avx512", "lanes") else 13
+            quick_step = 1 if build is PROBE or back_end.startswith("avx512") else 13
             effort = 2048 if full else quick_effort
             arguments = (build, back_end, effort, "primes", *primes)
             yield Case(f"kernels/primes/{label}", kernels, arguments, (build, PROGRAMS[build]), 8)

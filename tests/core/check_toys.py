@@ -3,6 +3,7 @@
 import itertools
 import random
 
+from foreshore_tools.backends import BACKENDS
 from harness import Case, expect, formats, model, must_fail
 from harness.library import PORTABLE, PROBE, TOYS, Context, back_ends
 from harness.scheme import BAD_PUBLIC_KEY, BAD_SECRET_KEY, OK
@@ -114,9 +115,9 @@ def every_curve(s):
             expect(blinded, public_key(s, model.action(s, a, key)), f"{key} on the curve {a}")
 
 
-def batches(s, build, step):
+def batches(s, build, back_end, step):
     """Every count up to two full sets of lanes, with refused and repeated keys among them."""
-    ctx, rng, curves = Context(build, s), random.Random(s.name), some_curves(s, 12)
+    ctx, rng, curves = Context(build, s, back_end), random.Random(s.name), some_curves(s, 12)
     pks = {a: public_key(s, a) for a in [0, *curves]}
     for number, key in enumerate(list(formats.every_key(s))[::step]):
         chosen = rng.choices(list(pks), k=(8 + number) % 19)
@@ -126,6 +127,20 @@ def batches(s, build, step):
             results[a] = (OK, formats.shared_secret(s, curve))
         got = ctx.derive_batch([pks[a] for a in chosen], formats.pack(key))
         expect(got, (OK, [results[a] for a in chosen]), f"{key} on the curves {chosen}")
+
+
+def lane_verdicts(s, back_end):
+    """Good keys beside bad ones of every kind: each lane gets what its key gets alone."""
+    ctx, rng = Context(PROBE, s, back_end), random.Random(s.name)
+    sk, valid = formats.pack(next(formats.every_key(s))), sorted(model.curves_by_counting(s))
+    curves = [*rng.choices(valid, k=400), *rng.choices(range(s.p), k=400), *[0, 2, s.p - 2] * 20]
+    pks = [formats.encode_public(s, a, rng.randrange(9) if s.deterministic else 0) for a in curves]
+    pks += [b"\xff" * s.public_key_bytes] * 40
+    rng.shuffle(pks)
+    pks += [b"\xff" * s.public_key_bytes] * 16
+    alone = [ctx.attempt("derive", pk, sk) for pk in pks]
+    expect({status for status, _ in alone}, {OK, BAD_PUBLIC_KEY}, "the verdicts")
+    expect(ctx.derive_batch(pks, sk), (OK, alone), "a batch")
 
 
 class Credulous(Context):
@@ -158,13 +173,18 @@ def cases(full):
         yield Case(f"toys/portable/{name}", every_key, (s, PORTABLE, step), (PORTABLE,))
         yield Case(f"toys/bad-secrets/{name}", every_near_key, (s,), (PROBE,))
         yield Case(f"toys/pairs/{name}", pairs, (s,), (PROBE,))
-        lanes = not (s.deterministic or s.surface)
-        yield Case(f"toys/batch/{name}", batches, (s, PROBE, 1 if lanes else step), (PROBE,), 2)
-        if lanes:
-            yield Case(f"toys/lanes-emulated/{name}", batches, (s, PORTABLE, step), (PORTABLE,), 2)
+        for back_end in (each.name for each in BACKENDS if each.lanes or each.name == "ref"):
+            arguments = (s, PROBE, back_end, step if back_end == "ref" else 1)
+            yield Case(f"toys/batch/{name}/{back_end}", batches, arguments, (PROBE,), 2)
+        arguments = (s, PORTABLE, "avx512", step)
+        yield Case(f"toys/lanes-emulated/{name}", batches, arguments, (PORTABLE,), 2)
         if s.bits > COUNTABLE_BITS:
             continue
         yield Case(f"toys/curves/{name}", every_curve, (s,), (PROBE,))
+        for back_end in (each.name for each in BACKENDS if each.lanes):
+            yield Case(
+                f"toys/lane-verdicts/{name}/{back_end}", lane_verdicts, (s, back_end), (PROBE,)
+            )
         runs = [("fastest", PROBE, None)]
         if full:
             runs += [("ref", PROBE, "ref"), ("avx2", PROBE, "avx2"), ("emulated", PORTABLE, None)]

@@ -63,8 +63,7 @@ void __real_velu(field *f, curve *e, const isogeny *phi);
 
 void __wrap_velu(field *f, curve *e, const isogeny *phi)
 {
-    const velu_layout layout =
-        velu_best_layout(&f->shape.prices, &phi->ell->bounds, phi->count, phi->dummy_free);
+    const velu_layout layout = velu_layout_now(f, phi);
     current->boxes += layout.babies > 0;
     current->masked_giants += layout.max_giants > layout.min_giants;
     current->surplus += layout.max_rest > layout.min_rest;

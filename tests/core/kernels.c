@@ -1,4 +1,5 @@
 /* Runs arithmetic.h on many fields of one back end, which comes from a build of probe.c.
+ * Its name may end in "-lanes".
  *
  *   kernels PROBE BACK_END EFFORT primes HEX...    these primes
  *   kernels PROBE BACK_END EFFORT thresholds STEP  both sides of every STEP-th change of shape
@@ -11,6 +12,7 @@
 #include "arithmetic.h"
 
 #include <dlfcn.h>
+#include <fenv.h>
 #include <stdio.h>
 
 typedef struct {
@@ -58,10 +60,13 @@ static void test_field(sweep *run, const mpz_t p)
     field_shape shape;
     arena memory;
     subject s = {.random = mpz_fdiv_ui(p, 0xfffffffb)};
+    /* The fma kernels must not mind the caller's rounding mode, nor change it. */
+    const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     printf("%u bits, 2^%u divides p + 1\n", bits, twos);
     run->backend(&shape, bits, twos);
-    const size_t own = TEST_ELEMENTS * (shape.stride * sizeof(limb) + ARENA_ALIGN);
-    if (!arena_open(&memory, &system, field_workspace_bytes(&shape) + own))
+    const size_t own = (TEST_ELEMENTS + fp_power_elements(bits)) * field_element_bytes(&shape) +
+                       field_temporary_bytes(&shape, bits);
+    if (!arena_open(&memory, &system, field_constant_bytes(&shape) + own))
         exit(2);
     memset(memory.base, 0xc9, memory.size);
     subject_open(&s, &shape, &memory, p);
@@ -80,7 +85,11 @@ static void test_field(sweep *run, const mpz_t p)
     for (size_t k = 0; k < sizeof field_checks / sizeof *field_checks; k++) {
         const size_t rounds = field_checks[k].least + run->effort / field_checks[k].dearness;
         for (size_t round = 0; round < rounds; round++) {
+            const int mode = modes[(round + run->tested) % 4];
+            fesetround(mode);
             const char *wrong = field_checks[k].run(&s, &w, round);
+            if (fegetround() != mode)
+                wrong = "the rounding mode";
             fp_release(f, mark);
             if (wrong) {
                 gmp_printf("modulo %Zx\n%s is wrong in round %zu\n", p, wrong, round);
@@ -164,10 +173,12 @@ int main(int argc, char **argv)
     void *probe = argc < 6 ? NULL : dlopen(argv[1], RTLD_NOW);
     if (!probe || setvbuf(stdout, NULL, _IOLBF, 0))
         return 2;
-    field_backend *(*find)(const char *) =
-        (field_backend * (*)(const char *)) dlsym(probe, "probe_backend");
-    const bool lanes = strcmp(argv[2], "lanes") == 0;
-    sweep run = {.backend = find(argv[2]),
+    field_backend *(*find)(const char *, bool) =
+        (field_backend * (*)(const char *, bool)) dlsym(probe, "probe_backend");
+    char *lanes = strstr(argv[2], "-lanes");
+    if (lanes)
+        *lanes = '\0';
+    sweep run = {.backend = find(argv[2], lanes != NULL),
                  .max_bits = lanes ? FIELD_LANES_MAX_BITS : FIELD_MAX_BITS,
                  .effort = strtoul(argv[3], NULL, 10),
                  .planted = strcmp(argv[4], "planted") == 0};

@@ -7,11 +7,10 @@ int probe_ctx_new(foreshore_ctx **ctx, const char *set, const char *backend_name
     return toy_ctx_new(ctx, set, backend_name, hooks);
 }
 
-/* A back end, or "lanes". NULL if this CPU cannot run it. */
-field_backend *probe_backend(const char *name)
+/* A back end's single shape, or its lanes. NULL if this CPU cannot run it. */
+field_backend *probe_backend(const char *name, bool lanes)
 {
-    const bool lanes = strcmp(name, "lanes") == 0;
-    const backend *found = backend_by_name(lanes ? "avx512" : name);
+    const backend *found = backend_by_name(name);
     if (!found)
         return NULL;
     return lanes ? found->lanes : found->single;

@@ -125,7 +125,7 @@ int fixture_call(fixture *f, call which)
         return foreshore_derive(ctx, secret(f, ss), pk, sk);
     case CALL_derive_batch: {
         /* Without lanes, a batch is a loop over single calls. */
-        const size_t count = library_has_lanes(ctx) && !f->set->deterministic ? BATCH_KEYS : 2;
+        const size_t count = library_has_lanes(ctx) ? BATCH_KEYS : 2;
         return foreshore_derive_batch(ctx, secret(f, count * ss), f->out.verdicts,
                                       pk + (BATCH_KEYS - count) * f->set->public_key_bytes, count,
                                       sk);

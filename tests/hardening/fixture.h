@@ -14,7 +14,7 @@
 #define KEY_BYTES 2560
 
 /* Enough valid keys to fill most lanes, and then one that is refused. */
-#define BATCH_KEYS 7
+#define BATCH_KEYS 8
 
 #define REQUIRE(condition, ...)                                                                    \
     ((condition) ? (void)0                                                                         \

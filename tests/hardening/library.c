@@ -13,8 +13,8 @@ static const backend *library_backend(size_t index)
         return index < sizeof backends / sizeof *backends ? &backends[index] : NULL;
 #elif defined(FORESHORE_MSAN)
     for (size_t i = 0; i <= index && backend_at(i); i++)
-        if (name_matches("avx2", backend_at(i)->name))
-            return backend_at(index + 1);
+        index +=
+            name_matches("avx2", backend_at(i)->name) || name_matches("fma", backend_at(i)->name);
 #endif
     return backend_at(index);
 }
@@ -43,6 +43,7 @@ int library_ctx_new(foreshore_ctx **ctx, const char *set, const char *backend_na
         return status;
     (*ctx)->backend = chosen;
     (*ctx)->setup.backend = chosen->single;
+    (*ctx)->setup.lanes = chosen->lanes;
     if (small) {
         (*ctx)->description = &small->description;
         (*ctx)->setup.set = small->set;

@@ -32,7 +32,7 @@ def test_it_is_one_typed_abi3_wheel():
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates older x86-64 processors")
 @pytest.mark.parametrize(
     ("cpu", "backends"),
-    [("Nehalem", ["ref"]), ("Haswell", ["ref"]), ("Broadwell", ["avx2", "ref"])],
+    [("Nehalem", ["ref"]), ("Haswell", ["ref"]), ("Broadwell", ["fma", "avx2", "ref"])],
 )
 def test_an_older_cpu_gets_the_back_end_that_it_can_run(cpu, backends):
     """Nehalem has no AVX2, Haswell no ADX, and Broadwell no AVX-512."""

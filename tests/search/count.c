@@ -37,7 +37,7 @@ int main(void)
     const uint8_t *pk = input + 1, *sk = pk + set_public_key_bytes(set);
 
     field_counts walked = {0}, derived = {0};
-    call_setup in = {set, field_shape_ref, {allocate, release, NULL}, &walked};
+    call_setup in = {set, field_shape_ref, {allocate, release, NULL}, &walked, NULL};
     int status = nike_act(&in, out, RESULT_CURVE, NULL, PEER_VALIDATED, sk);
     in.counts = &derived;
     status |= nike_act(&in, out, RESULT_SECRET, pk, PEER_UNCHECKED, sk);

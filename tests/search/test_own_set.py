@@ -29,7 +29,7 @@ def test_the_page(tmp_path):
     assert re.search(r"^mine +derive.*\n(  .*\n)*?  ref +\d+\.\d ms", done.stdout, re.M), (
         "no benchmark figure"
     )
-    for back_end in ("ref", "avx2", "avx512", "neon"):
+    for back_end in ("ref", "avx2", "fma", "avx512", "neon"):
         assert (tmp_path / "crypto_nike/mine" / back_end / "nike.c").is_file()
 
     # The directory of the last step makes an exchange.

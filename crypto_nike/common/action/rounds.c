@@ -7,15 +7,14 @@ INTERNAL void walk_sample_pair(workspace *ws, walk *w)
 {
     field *f = &ws->f;
     const size_t mark = fp_mark(f), size = 32;
-    uint8_t *bytes = arena_take(&ws->memory, size);
-    fp u = fp_new(f), other = fp_new(f);
+    uint8_t *bytes = arena_take(&ws->memory, f->shape.lanes * size);
+    const uint8_t *lanes[FIELD_MAX_LANES] = {0};
+    fp u = fp_new(f);
     /* Lanes may hold the same curve, and must still fail independently. */
-    for (size_t lane = 0; lane < f->shape.lanes; lane++) {
-        shake_squeeze(&w->random, bytes, size);
-        fp_from_integer(f, lane ? other : u, bytes, size);
-        if (lane)
-            fp_cmov(f, u, other, field_lane(f, lane));
-    }
+    shake_squeeze(&w->random, bytes, f->shape.lanes * size);
+    for (size_t lane = 0; lane < f->shape.lanes; lane++)
+        lanes[lane] = bytes + lane * size;
+    fp_from_integers(f, u, lanes, size);
     curve_elligator(f, &w->curve, w->pair, u);
     fp_release(f, mark);
 }

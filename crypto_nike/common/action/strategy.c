@@ -5,6 +5,7 @@
 typedef struct {
     point pair[2];
     size_t sides, end;
+    size_t mark; /* of the arena, before the points */
 } waypoint;
 
 /* Multiplies by the step's prime the point of the side `negative`. */
@@ -49,6 +50,7 @@ static void waypoint_narrow(const field *f, waypoint *at, const walk_step *last)
 static const uint32_t *strategy_plan(workspace *ws, const strategy *s)
 {
     uint32_t *table = arena_take(&ws->memory, strategy_table_bytes(s->count));
+    const size_t mark = fp_mark(&ws->f);
     step_costs *totals = arena_take_zeroed(&ws->memory, (s->count + 1) * sizeof *totals);
     for (size_t k = 0; k < s->count; k++) {
         const step_costs costs =
@@ -57,6 +59,7 @@ static const uint32_t *strategy_plan(workspace *ws, const strategy *s)
             (step_costs){totals[k].multiply + costs.multiply, totals[k].push + costs.push};
     }
     plan_strategy(table, totals, s->count, s->sides);
+    fp_release(&ws->f, mark);
     return table;
 }
 
@@ -94,9 +97,7 @@ INTERNAL void strategy_run(workspace *ws, walk *w, const strategy *s)
     field *f = &ws->f;
     const size_t mark = fp_mark(f);
     const uint32_t *table = strategy_plan(ws, s);
-    waypoint stack[STRATEGY_DEPTH] = {{{w->pair[0], w->pair[1]}, s->sides, s->count}};
-    for (size_t level = 1; level < STRATEGY_DEPTH; level++)
-        stack[level] = (waypoint){{point_new(f), point_new(f)}, 0, 0};
+    waypoint stack[STRATEGY_DEPTH] = {{{w->pair[0], w->pair[1]}, s->sides, s->count, mark}};
     if (s->count == 1)
         waypoint_narrow(f, &stack[0], &s->steps[0]);
 
@@ -106,8 +107,11 @@ INTERNAL void strategy_run(workspace *ws, walk *w, const strategy *s)
             to->end =
                 depth + 2 < STRATEGY_DEPTH ? plan_split(table, s->count, i, from->end) : i + 1;
             to->sides = from->sides;
-            for (size_t side = 0; side < to->sides; side++)
+            to->mark = fp_mark(f);
+            for (size_t side = 0; side < to->sides; side++) {
+                to->pair[side] = point_new(f);
                 point_copy(f, &to->pair[side], &from->pair[side]);
+            }
             if (to->end == i + 1)
                 waypoint_narrow(f, to, &s->steps[i]);
             if (from->end == to->end + 1)
@@ -117,6 +121,7 @@ INTERNAL void strategy_run(workspace *ws, walk *w, const strategy *s)
                               s->steps[k].negative);
         }
         strategy_step(ws, w, s, &s->steps[i], stack, depth);
+        fp_release(f, stack[depth].mark);
     }
     fp_release(f, mark);
 }

@@ -10,7 +10,6 @@
 #include "action.h"
 
 #define STRATEGY_DEPTH (VELU_MAX_POINTS / 2 + 1)
-#define STRATEGY_ELEMENTS ((size_t)2 * POINT_ELEMENTS * STRATEGY_DEPTH)
 
 typedef struct {
     hidden_prime ell;

@@ -33,6 +33,12 @@ typedef struct {
     arena_escape *escape; /* its user sets this, unless the size is known to be enough */
 } arena;
 
+/* What taking `size` bytes costs. */
+INLINE size_t arena_round(size_t size)
+{
+    return (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
+}
+
 INLINE bool arena_open(arena *a, const allocator *source, size_t size)
 {
     void *block = source->allocate(source->user, size + ARENA_ALIGN);
@@ -61,10 +67,16 @@ static RARE MAYBE_UNUSED void arena_raise_peak(arena *a)
 INLINE void *arena_take(arena *a, size_t size)
 {
     void *memory = a->base + a->used;
-    a->used += (size + ARENA_ALIGN - 1) & ~(size_t)(ARENA_ALIGN - 1);
+    a->used += arena_round(size);
     if (a->used > a->peak)
         arena_raise_peak(a);
     return memory;
+}
+
+/* An arena inside this one, which wipes it. It is not to be closed. */
+INLINE arena arena_take_part(arena *a, size_t size)
+{
+    return (arena){.base = arena_take(a, size), .size = size, .escape = a->escape};
 }
 
 INLINE void *arena_take_zeroed(arena *a, size_t size)

@@ -72,13 +72,13 @@ static void traces_multiply(const group *g, fp member, const prime *ell)
     fp_release(f, mark);
 }
 
-static bool traces_is_identity(const group *g, fp member)
+static ct_mask traces_is_identity(const group *g, fp member)
 {
     field *f = &g->ws->f;
     const size_t mark = fp_mark(f);
     fp two = fp_new(f);
     fp_add(f, two, f->one, f->one);
-    const bool identity = fp_equal(f, member, two) != 0;
+    const ct_mask identity = fp_equal(f, member, two);
     fp_release(f, mark);
     return identity;
 }

@@ -21,9 +21,9 @@ static void points_multiply(const group *g, fp member, const prime *ell)
     point_multiply(&g->ws->f, g->curve, &p, ell);
 }
 
-static bool points_is_identity(const group *g, fp member)
+static ct_mask points_is_identity(const group *g, fp member)
 {
-    return fp_is_zero(&g->ws->f, point_at(&g->ws->f, member).z) != 0;
+    return fp_is_zero(&g->ws->f, point_at(&g->ws->f, member).z);
 }
 
 INTERNAL group group_of_points(workspace *ws, curve *c)

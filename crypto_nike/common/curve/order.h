@@ -12,7 +12,7 @@ typedef struct group {
     size_t width;
     void (*twice)(const struct group *g, fp member, size_t times);
     void (*multiply)(const struct group *g, fp member, const prime *ell);
-    bool (*is_identity)(const struct group *g, fp member); /* public members only */
+    ct_mask (*is_identity)(const struct group *g, fp member);
 } group;
 
 INTERNAL group group_of_points(workspace *ws, curve *c);

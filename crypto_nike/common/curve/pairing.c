@@ -75,8 +75,8 @@ static void pairing_cubic(field *f, fp r, fp_in coefficient, fp_in x)
 
 /* With s = y(P) y(Q), 1/x(Q - P) = ((xp xq + 1)(xp + xq) + 2A xp xq + 2s) / (xp xq - 1)^2.
  * A long ladder repays that inversion, and the square root that turns s into a multiple of
- * sqrt(-1). */
-static bool cubical_start(field *f, cubical *w, const curve *c, fp_in xp, fp_in xq, size_t bits)
+ * sqrt(-1). Returns the lanes where a point has order 2, in which the rest means nothing. */
+static ct_mask cubical_start(field *f, cubical *w, const curve *c, fp_in xp, fp_in xq, size_t bits)
 {
     *w = (cubical){fp_new(f), xq, fp_new(f), fp2_new(f), fp_new(f), fp2_new(f), fp2_new(f)};
     fp coefficient = w->x.re, product = w->x.im, scale = w->scale, t = w->z.im;
@@ -87,8 +87,7 @@ static bool cubical_start(field *f, cubical *w, const curve *c, fp_in xp, fp_in 
     pairing_cubic(f, w->d, coefficient, xp);
     pairing_cubic(f, t, coefficient, xq);
     fp_mul2(f, w->d, w->d, t, product, xp, xq);
-    if (fp_is_zero(f, w->d))
-        return false;
+    const ct_mask order_two = fp_is_zero(f, w->d);
 
     fp_add_sub(f, t, scale, product, f->one);
     fp_sqr(f, scale, scale);
@@ -112,7 +111,7 @@ static bool cubical_start(field *f, cubical *w, const curve *c, fp_in xp, fp_in 
     fp_copy(f, w->z.re, f->one);
     fp_copy(f, w->x.im, f->zero);
     fp_copy(f, w->z.im, f->zero);
-    return true;
+    return order_two;
 }
 
 /* The trace of z^(p - 1), for the z of W: 2 (re^2 + d im^2) / (re^2 - d im^2). */
@@ -150,15 +149,16 @@ static size_t pairing_order(workspace *ws, const uint32_t **product, prime_list 
     return 32 * (used - 1) + bit_length(words[used - 1]);
 }
 
-static bool pairing_trace(workspace *ws, fp trace, curve *c, fp_in xp, fp_in xq, prime_list primes)
+INTERNAL void pairing_trace(workspace *ws, fp trace, curve *c, fp_in xp, fp_in xq,
+                            prime_list primes)
 {
     field *f = &ws->f;
+    const size_t mark = fp_mark(f);
     const uint32_t *n = NULL;
     size_t bit = pairing_order(ws, &n, primes);
     cubical w;
     curve_normalise(f, c);
-    if (!cubical_start(f, &w, c, xp, xq, bit))
-        return false;
+    const ct_mask order_two = cubical_start(f, &w, c, xp, xq, bit);
 
     const point ladder[2] = {point_new(f), point_new(f)};
     point_set(f, &ladder[0], f->one, f->zero);
@@ -170,26 +170,31 @@ static bool pairing_trace(workspace *ws, fp trace, curve *c, fp_in xp, fp_in xq,
         point_double(f, c, &ladder[odd], &ladder[odd]);
     }
     cubical_trace(f, trace, &w);
-    return fp_is_zero(f, ladder[0].z) != 0;
+    fp_add(f, w.z.re, f->one, f->one);
+    fp_cmov(f, trace, w.z.re, order_two | ~fp_is_zero(f, ladder[0].z));
+    fp_release(f, mark);
+
+    const group traces = group_of_traces(ws);
+    group_clear(&traces, trace, primes);
 }
 
 static bool pairing_visit(const group *g, fp member, uint16_t index, void *state)
 {
+    ct_mask *full = state;
     (void)index;
-    (void)state;
-    return !g->is_identity(g, member);
+    *full &= ~g->is_identity(g, member);
+    return *full != 0;
 }
 
-INTERNAL bool pairing_has_full_order(workspace *ws, curve *c, fp_in xp, fp_in xq, prime_list primes)
+INTERNAL ct_mask pairing_has_full_order(workspace *ws, curve *c, fp_in xp, fp_in xq,
+                                        prime_list primes)
 {
     const size_t mark = fp_mark(&ws->f);
     const group traces = group_of_traces(ws);
     fp trace = fp_new(&ws->f);
-    bool full = pairing_trace(ws, trace, c, xp, xq, primes);
-    if (full) {
-        group_clear(&traces, trace, primes);
-        full = group_split(&traces, trace, primes, pairing_visit, NULL);
-    }
+    ct_mask full = field_lanes(&ws->f);
+    pairing_trace(ws, trace, c, xp, xq, primes);
+    group_split(&traces, trace, primes, pairing_visit, &full);
     fp_release(&ws->f, mark);
     return full;
 }

@@ -6,12 +6,15 @@
 #include "../workspace.h"
 #include "curve.h"
 
-/* Whether the point with x-coordinate xp is killed by the product n of the listed primes, and its
- * pairing with the point xq has order exactly n. That holds just when the first point has order
- * n, and the second is not a multiple of any of those primes.
- *
- * One point must lie on the curve and one on its twist. Either having order 2 gives false. */
-INTERNAL bool pairing_has_full_order(workspace *ws, curve *c, fp_in xp, fp_in xq,
-                                     prime_list primes);
+/* The trace of the reduced pairing of order n, the product of the listed primes, between the points
+ * with x-coordinates xp and xq. One must lie on the curve and one on its twist. It is the identity
+ * of group_of_traces() if n does not kill the first point, or if either has order 2. */
+INTERNAL void pairing_trace(workspace *ws, fp trace, curve *c, fp_in xp, fp_in xq,
+                            prime_list primes);
+
+/* The lanes in which that has order exactly n. It has just when the first point has order n, and
+ * the second is not a multiple of any of those primes. */
+INTERNAL ct_mask pairing_has_full_order(workspace *ws, curve *c, fp_in xp, fp_in xq,
+                                        prime_list primes);
 
 #endif

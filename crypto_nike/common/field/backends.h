@@ -10,8 +10,4 @@
 
 #include "backend_shapes.h"
 
-/* Eight elements side by side, for batches. It serves primes of up to FIELD_LANES_MAX_BITS. */
-INTERNAL field_backend field_shape_avx512_lanes;
-#define FIELD_LANES_MAX_BITS 1024
-
 #endif

@@ -27,9 +27,8 @@ static limb *divsteps_new_integer(field *f, const divsteps *s)
 /* f = p, g = one lane of a. */
 static void divsteps_start(field *f, divsteps *s, fp_in a, size_t lane)
 {
-    /* 12 spare bits hold the growth of d and e in fp_invert(). The step count is Theorem 11.2
-     * of Bernstein and Yang. */
-    s->n = (f->bits + 12) / DIVSTEPS_RADIX + 2;
+    /* The step count is Theorem 11.2 of Bernstein and Yang. */
+    s->n = divsteps_limbs(f->bits);
     s->size = f->bits / 8 + 1;
     s->batches = size_div_up((49 * (size_t)f->bits + 80) / 17, DIVSTEPS_RADIX);
     s->delta = 1;
@@ -113,11 +112,12 @@ static uint64_t divsteps_f_is_negative(const divsteps *s)
     return s->f[s->n - 1] >> 63;
 }
 
-static void fp_invert_lane(field *f, fp r, fp_in a, size_t lane)
+/* Fills every lane of r. */
+static void fp_invert_first_lane(field *f, fp r, fp_in a)
 {
     const size_t mark = fp_mark(f);
     divsteps s;
-    divsteps_start(f, &s, a, lane);
+    divsteps_start(f, &s, a, 0);
     /* d a = f and e a = g mod p, and f ends as +-1. */
     limb *d = divsteps_new_integer(f, &s), *e = divsteps_new_integer(f, &s);
     e[0] = 1;
@@ -132,7 +132,7 @@ static void fp_invert_lane(field *f, fp r, fp_in a, size_t lane)
     memcpy(e, s.p, s.n * sizeof(limb));
     divsteps_apply(&s, &finish, d, e, true);
     limbs_to_bytes(s.bytes, s.size, d, s.n, DIVSTEPS_RADIX);
-    fp_from_bytes(f, r, lane, s.bytes, s.size);
+    fp_from_bytes(f, r, 0, s.bytes, s.size);
     fp_release(f, mark);
 }
 
@@ -140,10 +140,26 @@ INTERNAL void fp_invert(field *f, fp r, fp_in a)
 {
     const size_t mark = fp_mark(f);
     fp inverse = fp_new(f);
+    fp_in factor = f->inverse_factor;
     FIELD_COUNT(f, inversions, 1);
-    for (size_t lane = 0; lane < f->shape.lanes; lane++)
-        fp_invert_lane(f, inverse, a, lane);
-    fp_mul(f, r, inverse, f->inverse_factor);
+    if (f->shape.lanes > 1) {
+        /* Montgomery's trick: invert the product of all lanes, and multiply by the others. */
+        fp all = fp_new(f), others = fp_new(f);
+        const ct_mask zero = fp_is_zero(f, a);
+        fp_copy(f, all, a);
+        fp_cmov(f, all, f->one, zero);
+        fp_copy(f, others, factor);
+        fp_cmov(f, others, f->zero, zero);
+        for (size_t distance = 1; distance < f->shape.lanes; distance *= 2) {
+            for (size_t at = 0; at < f->shape.stride; at++)
+                inverse[at] = all[at ^ distance];
+            fp_mul2(f, others, others, inverse, all, all, inverse);
+        }
+        a = all;
+        factor = others;
+    }
+    fp_invert_first_lane(f, inverse, a);
+    fp_mul(f, r, inverse, factor);
     fp_release(f, mark);
 }
 

@@ -2,9 +2,14 @@
 #ifndef FORESHORE_FIELD_DIVSTEPS_H
 #define FORESHORE_FIELD_DIVSTEPS_H
 
+#include "../base/config.h"
+
 #define DIVSTEPS_RADIX 60
 
-/* Workspace, in field elements: six integers, each up to two elements long, and conversions. */
-#define DIVSTEPS_ELEMENTS 20
+/* 12 spare bits hold the growth of d and e in fp_invert(). */
+INLINE size_t divsteps_limbs(unsigned bits)
+{
+    return (bits + 12) / DIVSTEPS_RADIX + 2;
+}
 
 #endif

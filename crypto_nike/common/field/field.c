@@ -99,12 +99,18 @@ static void field_set_fold(field *f)
         limbs_divide_by_radix(f, f->fold + (i - 1) * words, f->fold + i * words, 1);
 }
 
-INTERNAL size_t field_workspace_bytes(const field_shape *shape)
+INTERNAL size_t field_constant_bytes(const field_shape *shape)
 {
-    /* 9 constants, the fold table, and the temporaries of the deepest call. */
-    const size_t elements = 9 + shape->fold_rows + 1 + FP_POWER_ELEMENTS + DIVSTEPS_ELEMENTS;
-    return elements * (size_max(shape->stride, shape->limbs) * sizeof(limb) + ARENA_ALIGN) +
-           shape->scratch_words * sizeof(limb) + ARENA_ALIGN;
+    const size_t row = field_row_words(shape) * sizeof(limb);
+    return arena_round(shape->scratch_words * sizeof(limb)) + 3 * arena_round(row) +
+           arena_round((shape->fold_rows + 1) * row) + 6 * field_element_bytes(shape);
+}
+
+/* An inversion takes the most: five integers and their bytes, and then a conversion. */
+INTERNAL size_t field_temporary_bytes(const field_shape *shape, unsigned bits)
+{
+    return 6 * arena_round(divsteps_limbs(bits) * sizeof(limb)) + 5 * field_element_bytes(shape) +
+           arena_round(field_row_words(shape) * sizeof(limb));
 }
 
 INTERNAL void field_open(field *f, const field_shape *shape, arena *memory, const uint8_t *p,
@@ -179,22 +185,42 @@ INTERNAL void fp_to_bytes(field *f, uint8_t *bytes, size_t size, fp_in a, size_t
     fp_release(f, mark);
 }
 
-INTERNAL void fp_from_integer(field *f, fp r, const uint8_t *bytes, size_t size)
+INTERNAL void fp_from_lanes(field *f, fp r, const uint8_t *const *lanes, size_t start, size_t size)
+{
+    const size_t mark = fp_mark(f);
+    limb *row = field_new_row(f);
+    for (size_t lane = 0; lane < f->shape.lanes; lane++) {
+        limbs_from_bytes(row, f->shape.limbs, f->shape.radix, lanes[lane] + start, size);
+        fp_set_lane(f, r, lane, row);
+    }
+    fp_mul(f, r, r, f->r_squared);
+    fp_release(f, mark);
+}
+
+INTERNAL void fp_from_integers(field *f, fp r, const uint8_t *const *lanes, size_t size)
 {
     /* Horner's rule, on pieces short enough to be below p, which has more than 8 bits. */
     const size_t mark = fp_mark(f), piece = (f->bits - 1) / 8;
     size_t start = (size - 1) / piece * piece;
-    fp_from_bytes(f, r, 0, bytes + start, size - start);
+    fp_from_lanes(f, r, lanes, start, size - start);
     if (start) {
         fp base = fp_new(f), digit = fp_new(f);
         fp_power_of_two(f, base, 8 * piece);
         while (start) {
             start -= piece;
-            fp_from_bytes(f, digit, 0, bytes + start, piece);
+            fp_from_lanes(f, digit, lanes, start, piece);
             fp_mul_add(f, r, r, base, digit, f->one);
         }
     }
     fp_release(f, mark);
+}
+
+INTERNAL void fp_from_integer(field *f, fp r, const uint8_t *bytes, size_t size)
+{
+    const uint8_t *lanes[FIELD_MAX_LANES];
+    for (size_t lane = 0; lane < FIELD_MAX_LANES; lane++)
+        lanes[lane] = bytes;
+    fp_from_integers(f, r, lanes, size);
 }
 
 INTERNAL void fp_from_word(field *f, fp r, uint64_t word)

@@ -27,12 +27,30 @@ INTERNAL bool fp_within(field *f, fp_in a, fp_bound bound);
 
 /* ---- Set-up and memory ---- */
 
-/* What field_open() and the functions of this layer take from the arena, at most. */
-INTERNAL size_t field_workspace_bytes(const field_shape *shape);
+INLINE size_t field_element_bytes(const field_shape *shape)
+{
+    return arena_round(shape->stride * sizeof(limb));
+}
+
+/* What field_open() keeps of the arena. */
+INTERNAL size_t field_constant_bytes(const field_shape *shape);
+
+/* The most that a function of this layer borrows, apart from the powers. */
+INTERNAL size_t field_temporary_bytes(const field_shape *shape, unsigned bits);
 
 /* p is little-endian, odd, and `bits` long. */
 INTERNAL void field_open(field *f, const field_shape *shape, arena *memory, const uint8_t *p,
                          unsigned bits);
+
+/* Adds the operations of a field, each `times` over. */
+INLINE void field_counts_add(field_counts *total, const field_counts *more, size_t times)
+{
+    total->multiplications += times * more->multiplications;
+    total->squarings += times * more->squarings;
+    total->reductions += times * more->reductions;
+    total->additions += times * more->additions;
+    total->inversions += times * more->inversions;
+}
 
 /* The bits of a mask that stand for a lane. */
 INLINE ct_mask field_lanes(const field *f)
@@ -45,6 +63,11 @@ INLINE ct_mask field_lane(const field *f, size_t lane)
     return f->shape.lanes == 1 ? CT_TRUE : (ct_mask)1 << lane;
 }
 
+INLINE bool field_has_lane(const field *f, ct_mask public_lanes, size_t lane)
+{
+    return (public_lanes & field_lane(f, lane)) != 0;
+}
+
 /* Temporaries live from fp_new() until the fp_release() of an earlier fp_mark(). */
 INLINE size_t fp_mark(const field *f)
 {
@@ -54,6 +77,12 @@ INLINE size_t fp_mark(const field *f)
 INLINE void fp_release(field *f, size_t mark)
 {
     f->memory->used = mark;
+}
+
+/* How many more elements the arena could give. */
+INLINE size_t fp_room(const field *f)
+{
+    return (f->memory->size - f->memory->used) / field_element_bytes(&f->shape);
 }
 
 INLINE fp fp_new_array(field *f, size_t count)
@@ -215,11 +244,16 @@ INLINE void fp_tighten(field *f, fp r, fp_in a)
  * which fills every lane. */
 INTERNAL void fp_from_bytes(field *f, fp r, size_t lane, const uint8_t *bytes, size_t size);
 
+/* The same for all lanes at once, from `size` bytes that begin `start` bytes into each. */
+INTERNAL void fp_from_lanes(field *f, fp r, const uint8_t *const *lanes, size_t start, size_t size);
+
 /* Writes the least residue of one lane, little-endian. */
 INTERNAL void fp_to_bytes(field *f, uint8_t *bytes, size_t size, fp_in a, size_t lane);
 
-/* A little-endian integer of any size, modulo p. Its time grows with the size. */
+/* A little-endian integer of any size, modulo p: the same in every lane, or one for each. The
+ * time grows with the size. */
 INTERNAL void fp_from_integer(field *f, fp r, const uint8_t *bytes, size_t size);
+INTERNAL void fp_from_integers(field *f, fp r, const uint8_t *const *lanes, size_t size);
 INTERNAL void fp_from_word(field *f, fp r, uint64_t word);
 
 /* r = 2^exponent, for a public exponent. */
@@ -240,7 +274,8 @@ INTERNAL ct_mask fp_is_nonsquare(field *f, fp_in a);
 
 /* ---- Powers (power.c) ---- */
 
-#define FP_POWER_ELEMENTS 66
+/* What a power borrows, in elements, for an exponent of up to that many bits. */
+INTERNAL size_t fp_power_elements(size_t bits);
 
 /* r = a^exponent by sliding windows, for a public little-endian exponent above 0. */
 INTERNAL void fp_power(field *f, fp r, fp_in a, const uint8_t *exponent, size_t size);

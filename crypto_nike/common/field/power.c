@@ -7,17 +7,28 @@ static size_t exponent_bit(const uint8_t *exponent, size_t bit)
     return exponent[bit >> 3] >> (bit & 7) & 1;
 }
 
+/* Width w costs 2^(w - 1) + bits/(w + 1) multiplications. */
+static size_t power_width(size_t bits)
+{
+    size_t width = 1;
+    while (width < 7 && ((width + 1) * (width + 2) << (width - 1)) < bits)
+        width++;
+    return width;
+}
+
+/* The odd powers, a square, and room for the exponent. */
+INTERNAL size_t fp_power_elements(size_t bits)
+{
+    return ((size_t)1 << (power_width(bits) - 1)) + 3;
+}
+
 INTERNAL void fp_power(field *f, fp r, fp_in a, const uint8_t *exponent, size_t size)
 {
     size_t bit = 8 * size;
     while (!exponent_bit(exponent, bit - 1))
         bit--;
 
-    /* Width w costs 2^(w - 1) + bits/(w + 1) multiplications. */
-    size_t width = 1;
-    while (width < 7 && ((width + 1) * (width + 2) << (width - 1)) < bit)
-        width++;
-
+    const size_t width = power_width(bit);
     const size_t mark = fp_mark(f), entries = (size_t)1 << (width - 1);
     fp odd_powers = fp_new_array(f, entries), square = fp_new(f);
     fp_tighten(f, odd_powers, a);

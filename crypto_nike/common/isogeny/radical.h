@@ -17,8 +17,7 @@ INTERNAL void radical_twist(field *f, curve *c, ct_mask twist);
 
 /* The kernel that carries on in the same direction, on the curve that velu() makes from `c` and
  * `kernel`. The kernel has the odd prime order `ell`, and lies on the curve or its twist. `next`
- * is another point. Needs ell < 1024, so that its ell + 20 elements fit the room kept for velu().
- */
+ * is another point. It borrows ell + 20 elements, and those of a power. */
 INTERNAL void radical_next_kernel(workspace *ws, const point *next, const curve *c,
                                   const point *kernel, uint32_t ell);
 

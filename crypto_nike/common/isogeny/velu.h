@@ -15,11 +15,11 @@ typedef struct {
     bool dummy_free; /* make every operation on the surplus multiples count for the result */
 } isogeny;
 
-/* The workspace for degrees up to `largest`, in elements. */
-INLINE size_t velu_elements(size_t largest)
+/* The layout that velu() would choose now: it makes do with what is left of the arena. */
+INLINE velu_layout velu_layout_now(const field *f, const isogeny *phi)
 {
-    const size_t b = VELU_MAX_BABIES, giants = size_max(VELU_MAX_GIANTS, largest / (4 * b));
-    return VELU_POLY_ELEMENTS + 2 * VELU_MAX_POINTS + 3 * giants + 20 * b + 64;
+    return velu_best_layout(&f->shape.prices, &phi->ell->bounds, phi->count, phi->dummy_free,
+                            fp_room(f));
 }
 
 /* Replaces the curve by the codomain, and the points by their images. */

@@ -23,11 +23,16 @@ INTERNAL void public_decode(workspace *ws, fp coefficient, const uint8_t *const 
 /* Writes field_bytes for each lane, `spacing` bytes apart. Constant time. */
 INTERNAL void public_encode(workspace *ws, uint8_t *bytes, size_t spacing, fp_in coefficient);
 
-/* The checks that need no arithmetic on points. If they pass, decodes the coefficient. */
-INTERNAL key_verdict public_check_quickly(workspace *ws, fp coefficient, const uint8_t *pk);
+/* The two halves of validation. They give a verdict for each lane, and return whether any key is
+ * still valid. */
+
+/* The checks that need no arithmetic on points. Decodes the coefficients of the keys that pass. */
+INTERNAL bool public_check_quickly(workspace *ws, key_verdict *verdicts, fp coefficient,
+                                   const uint8_t *const *keys);
 
 /* The other checks. For a key with a seed, `pair` holds its points, and the first is left as
- * seed_points_are_good() leaves it. */
-INTERNAL key_verdict public_check_order(workspace *ws, curve *c, const point pair[2]);
+ * seed_points_have() leaves it. */
+INTERNAL bool public_check_order(workspace *ws, key_verdict *verdicts, curve *c,
+                                 const point pair[2]);
 
 #endif

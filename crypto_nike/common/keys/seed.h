@@ -5,14 +5,21 @@
 #include "../curve/curve.h"
 #include "../workspace.h"
 
-/* The seed's point on the curve, and its point on the twist. */
-INTERNAL void seed_points(workspace *ws, const curve *c, const point pair[2], const uint8_t *seed);
+INLINE void seed_write(const nike_set *set, uint8_t *seed, uint64_t number)
+{
+    for (size_t i = 0; i < set->seed_bytes; i++, number >>= 8)
+        seed[i] = (uint8_t)number;
+}
 
-/* Whether a pair is that of a good seed. Clears the first point of all but the torsion primes.
- * True also proves that the first point's order is their product, on any non-singular curve. */
-INTERNAL bool seed_points_are_good(workspace *ws, curve *c, const point pair[2]);
+/* For each lane's seed, its point on the curve and its point on the twist. Both have the same z. */
+INTERNAL void seed_points(workspace *ws, const curve *c, const point pair[2],
+                          const uint8_t *const *seeds);
+INTERNAL void seed_points_of_numbers(workspace *ws, const curve *c, const point pair[2],
+                                     const uint64_t *numbers);
 
-/* The smallest good seed of a supersingular curve. A toy prime may have none: then it writes 0. */
-INTERNAL void seed_search(workspace *ws, curve *c, uint8_t *seed);
+/* The lanes in which both points have all these primes: for the set's torsion primes, those with a
+ * good seed. Clears the first point of all other primes. A pass also proves that its order is then
+ * their product, on any non-singular curve. */
+INTERNAL ct_mask seed_points_have(workspace *ws, curve *c, const point pair[2], prime_list primes);
 
 #endif

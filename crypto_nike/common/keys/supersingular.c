@@ -50,31 +50,50 @@ static bool order_is_settled(const nike_set *set, const order_bound *order)
     return order->ordinary || order_log2(order) >= order_log2_needed(set);
 }
 
-/* For a point that has been multiplied by the odd part of p + 1. */
-static void order_take_twos(const group *g, fp member, order_bound *order)
+/* `orders` has a bound for each lane, here and below. */
+static ct_mask orders_unsettled(const workspace *ws, const order_bound *orders)
 {
+    ct_mask unsettled = 0;
+    for (size_t lane = 0; lane < ws->f.shape.lanes; lane++)
+        if (!order_is_settled(ws->set, &orders[lane]))
+            unsettled |= field_lane(&ws->f, lane);
+    return unsettled;
+}
+
+/* For a point that has been multiplied by the odd part of p + 1. */
+static void order_take_twos(const group *g, fp member, order_bound *orders)
+{
+    const field *f = &g->ws->f;
     const size_t twos = g->ws->set->two_adicity;
     size_t done = twos - size_min(twos, SUPERSINGULAR_WATCHED);
     g->twice(g, member, done);
-    for (; !g->is_identity(g, member); g->twice(g, member, 1)) {
-        if (done == twos) {
-            order->ordinary = true;
+    for (;; done++, g->twice(g, member, 1)) {
+        const ct_mask alive = ~g->is_identity(g, member) & field_lanes(f);
+        for (size_t lane = 0; lane < f->shape.lanes; lane++)
+            if (field_has_lane(f, alive, lane))
+                orders[lane] = (order_bound){1, done + 1, done == twos};
+        if (!alive || done == twos)
             return;
-        }
-        order->exponent = ++done;
     }
 }
 
 static bool order_take_prime(const group *g, fp member, uint16_t index, void *state)
 {
-    order_bound *order = state;
+    const field *f = &g->ws->f;
+    order_bound *orders = state;
     const prime *ell = &g->ws->set->primes[index];
-    if (!g->is_identity(g, member)) {
+    const ct_mask alive = ~g->is_identity(g, member) & orders_unsettled(g->ws, orders);
+    if (alive) {
         g->multiply(g, member, ell);
-        order->ordinary = !g->is_identity(g, member);
-        order_multiply(order, ell->value);
+        const ct_mask killed = g->is_identity(g, member);
+        for (size_t lane = 0; lane < f->shape.lanes; lane++) {
+            if (field_has_lane(f, alive, lane)) {
+                orders[lane].ordinary = !field_has_lane(f, killed, lane);
+                order_multiply(&orders[lane], ell->value);
+            }
+        }
     }
-    return !order_is_settled(g->ws->set, order);
+    return orders_unsettled(g->ws, orders) != 0;
 }
 
 /* The last odd primes, enough to bring 2^twos to `bits` bits, or all of them. */
@@ -92,51 +111,63 @@ static prime_list order_choose_primes(workspace *ws, size_t twos, size_t bits)
     return (prime_list){index + first, set->prime_count - first};
 }
 
-/* Points come from a hash of the curve, so that no bad key can be built to waste the first. */
-static void hashed_points_start(workspace *ws, curve *c, shake *hash)
+/* Points come from a hash of each lane's curve, so that no bad key can be built to waste the first.
+ */
+static shake *hashed_points_start(workspace *ws, curve *c)
 {
-    const size_t mark = fp_mark(&ws->f), size = ws->set->field_bytes;
-    uint8_t *bytes = arena_take(&ws->memory, size);
-    curve_normalise(&ws->f, c);
-    fp_to_bytes(&ws->f, bytes, size, c->a, 0);
-    shake_start(hash, "foreshore/validate/v1/", ws->set->name);
-    shake_absorb(hash, bytes, size);
-    fp_release(&ws->f, mark);
+    field *f = &ws->f;
+    shake *hashes = arena_take(&ws->memory, f->shape.lanes * sizeof *hashes);
+    uint8_t *bytes = arena_take(&ws->memory, ws->set->field_bytes);
+    curve_normalise(f, c);
+    for (size_t lane = 0; lane < f->shape.lanes; lane++) {
+        fp_to_bytes(f, bytes, ws->set->field_bytes, c->a, lane);
+        shake_start(&hashes[lane], "foreshore/validate/v1/", ws->set->name);
+        shake_absorb(&hashes[lane], bytes, ws->set->field_bytes);
+    }
+    return hashes;
 }
 
-static point hashed_point(workspace *ws, shake *hash)
+static point hashed_point(workspace *ws, shake *hashes)
 {
     const size_t size = ws->set->field_bytes + 16;
-    uint8_t *bytes = arena_take(&ws->memory, size);
+    const uint8_t *lanes[FIELD_MAX_LANES] = {0};
+    for (size_t lane = 0; lane < ws->f.shape.lanes; lane++) {
+        uint8_t *bytes = arena_take(&ws->memory, size);
+        shake_squeeze(&hashes[lane], bytes, size);
+        lanes[lane] = bytes;
+    }
     const point p = point_new(&ws->f);
-    shake_squeeze(hash, bytes, size);
-    fp_from_integer(&ws->f, p.x, bytes, size);
+    fp_from_integers(&ws->f, p.x, lanes, size);
     point_set(&ws->f, &p, p.x, ws->f.one);
     return p;
 }
 
-static order_bound order_of_point(workspace *ws, curve *c, shake *hash, bool use_twos,
-                                  prime_list primes)
+/* Replaces the unsettled bounds by those of a new point. */
+static void order_of_point(workspace *ws, order_bound *orders, curve *c, shake *hashes,
+                           bool use_twos, prime_list primes)
 {
     field *f = &ws->f;
     const size_t mark = fp_mark(f);
     const group g = group_of_points(ws, c);
-    const point p = hashed_point(ws, hash), even = point_new(f);
-    order_bound order = {1, 0, false};
+    const point p = hashed_point(ws, hashes), even = point_new(f);
+    order_bound found[FIELD_MAX_LANES];
+    for (size_t lane = 0; lane < FIELD_MAX_LANES; lane++)
+        found[lane] = (order_bound){1, 0, false};
 
     group_clear_odd(&g, p.x, primes);
     if (use_twos) {
         point_copy(f, &even, &p);
-        for (size_t i = 0; i < primes.count; i++)
-            g.multiply(&g, even.x, &ws->set->primes[primes.index[i]]);
-        order_take_twos(&g, even.x, &order);
+        group_multiply_all(&g, even.x, primes);
+        order_take_twos(&g, even.x, found);
     }
-    if (primes.count && !order_is_settled(ws->set, &order)) {
+    if (primes.count && orders_unsettled(ws, found)) {
         g.twice(&g, p.x, ws->set->two_adicity);
-        group_split(&g, p.x, primes, order_take_prime, &order);
+        group_split(&g, p.x, primes, order_take_prime, found);
     }
+    for (size_t lane = 0; lane < f->shape.lanes; lane++)
+        if (!order_is_settled(ws->set, &orders[lane]))
+            orders[lane] = found[lane];
     fp_release(f, mark);
-    return order;
 }
 
 /* Whether p + 1 kills a point whose x is a hash of the curve.
@@ -144,36 +175,43 @@ static order_bound order_of_point(workspace *ws, curve *c, shake *hash, bool use
  * An ordinary curve's group is Z/m x Z/n, where n divides p - 1, so at most 2 |t| <= 4 sqrt(p) of
  * its points are killed; likewise on the twist. A uniform x thus passes with chance at most about
  * 4/sqrt(p). Each curve that a forger tries gets a fresh x. */
-static bool hashed_point_is_killed(workspace *ws, curve *c, shake *hash)
+static ct_mask hashed_point_is_killed(workspace *ws, curve *c, shake *hashes)
 {
-    const size_t mark = fp_mark(&ws->f);
     const group g = group_of_points(ws, c);
-    const point p = hashed_point(ws, hash);
+    const point p = hashed_point(ws, hashes);
     group_clear(&g, p.x, (prime_list){NULL, 0});
-    const bool killed = g.is_identity(&g, p.x);
-    fp_release(&ws->f, mark);
-    return killed;
+    return g.is_identity(&g, p.x);
 }
 
-INTERNAL bool curve_is_supersingular(workspace *ws, curve *c)
+static ct_mask order_is_large(workspace *ws, curve *c, shake *hashes, bool use_twos)
+{
+    const size_t bits = order_log2_needed(ws->set) + SUPERSINGULAR_MARGIN;
+    const prime_list few = order_choose_primes(ws, use_twos ? ws->set->two_adicity : 0, bits);
+    const prime_list all = order_choose_primes(ws, 0, SIZE_MAX);
+    order_bound orders[FIELD_MAX_LANES];
+    for (size_t lane = 0; lane < FIELD_MAX_LANES; lane++)
+        orders[lane] = (order_bound){1, 0, false};
+    order_of_point(ws, orders, c, hashes, use_twos, few);
+    /* Rarely, the first point's order is too small to tell. */
+    while (orders_unsettled(ws, orders))
+        order_of_point(ws, orders, c, hashes, true, all);
+
+    ct_mask large = 0;
+    for (size_t lane = 0; lane < ws->f.shape.lanes; lane++)
+        large |= orders[lane].ordinary ? 0 : field_lane(&ws->f, lane);
+    return large;
+}
+
+INTERNAL ct_mask curve_is_supersingular(workspace *ws, curve *c)
 {
     const nike_set *set = ws->set;
-    const size_t mark = fp_mark(&ws->f), needed = order_log2_needed(set);
+    const size_t mark = fp_mark(&ws->f);
     /* The twos cost a second pass over the odd primes, which a few of them do not repay. */
-    const bool use_twos = 4 * (size_t)set->two_adicity >= needed;
-    shake hash;
-    hashed_points_start(ws, c, &hash);
-    if (!use_twos && set->bits >= SUPERSINGULAR_HASH_BITS)
-        return hashed_point_is_killed(ws, c, &hash);
-
-    const prime_list few =
-        order_choose_primes(ws, use_twos ? set->two_adicity : 0, needed + SUPERSINGULAR_MARGIN);
-    order_bound order = order_of_point(ws, c, &hash, use_twos, few);
-
-    /* Rarely, the first point's order is too small to tell. */
-    const prime_list all = order_choose_primes(ws, 0, SIZE_MAX);
-    while (!order_is_settled(set, &order))
-        order = order_of_point(ws, c, &hash, true, all);
+    const bool use_twos = 4 * (size_t)set->two_adicity >= order_log2_needed(set);
+    shake *hashes = hashed_points_start(ws, c);
+    const ct_mask supersingular = !use_twos && set->bits >= SUPERSINGULAR_HASH_BITS
+                                      ? hashed_point_is_killed(ws, c, hashes)
+                                      : order_is_large(ws, c, hashes, use_twos);
     fp_release(&ws->f, mark);
-    return !order.ordinary;
+    return supersingular;
 }

@@ -12,6 +12,6 @@
 INTERNAL bool order_proves_supersingular(const nike_set *set, prime_list primes);
 
 /* The curve must not be singular. */
-INTERNAL bool curve_is_supersingular(workspace *ws, curve *c);
+INTERNAL ct_mask curve_is_supersingular(workspace *ws, curve *c);
 
 #endif

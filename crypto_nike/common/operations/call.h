@@ -12,9 +12,16 @@ typedef struct {
     field_backend *backend;
     allocator memory;
     field_counts *counts; /* if not NULL, -DFORESHORE_COUNT adds each call's operations here */
+    field_backend *lanes; /* the same back end with several lanes, or NULL */
 } call_setup;
 
-INTERNAL size_t workspace_bytes(const nike_set *set, const field_shape *shape);
+/* For a call that makes no public key: only the seed search needs room for lanes. */
+INLINE call_setup call_without_search(const call_setup *setup)
+{
+    call_setup plain = *setup;
+    plain.lanes = NULL;
+    return plain;
+}
 
 /* What a call does in its workspace. It may be abandoned wherever it takes memory, so it writes
  * to none of the caller's outputs. */

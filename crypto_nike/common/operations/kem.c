@@ -52,7 +52,7 @@ static int decapsulate_work(workspace *ws, void *job)
     uint8_t *pk = memcpy(arena_take(&ws->memory, size), r->sk + ws->set->exponent_count, size);
     /* Public: this half of a KEM secret key is the public key. */
     ct_declassify(pk, size);
-    if (public_check_quickly(ws, fp_new(&ws->f), pk) != KEY_VALID)
+    if (!public_check_quickly(ws, r->verdicts, fp_new(&ws->f), (const uint8_t *const[]){pk}))
         return STATUS_SECRET_KEY;
     const int status = key_action(ws, &r->result, RESULT_CURVE, r->pks, PEER_UNCHECKED, r->sk);
     if (status == STATUS_OK)
@@ -63,10 +63,11 @@ static int decapsulate_work(workspace *ws, void *job)
 INTERNAL int kem_decapsulate(const call_setup *setup, uint8_t *ss, const uint8_t *ct,
                              const uint8_t *kem_sk)
 {
+    const call_setup plain = call_without_search(setup);
     workspace ws;
     request r = {.pks = &ct, .sk = kem_sk};
-    const int status = call_run(&ws, setup, decapsulate_work, &r);
+    const int status = call_run(&ws, &plain, decapsulate_work, &r);
     deliver(status, ss, r.result, SHARED_SECRET_BYTES);
-    call_end(&ws, setup);
+    call_end(&ws, &plain);
     return status;
 }

@@ -2,12 +2,13 @@
 #include "../action/action.h"
 #include "../curve/order.h"
 #include "../curve/surface.h"
+#include "../keys/search.h"
 #include "../keys/seed.h"
 #include "../keys/space.h"
 
-/* Sets the walk's curve, and the points of its seed if it has one. */
-static key_verdict key_action_load(workspace *ws, walk *w, const uint8_t *const *pks,
-                                   peer_state state)
+/* Sets the walk's curves, and the points of their seeds. Returns whether any key is valid. */
+static bool key_action_load(workspace *ws, walk *w, key_verdict *verdicts,
+                            const uint8_t *const *pks, peer_state state)
 {
     field *f = &ws->f;
     const nike_set *set = ws->set;
@@ -15,21 +16,22 @@ static key_verdict key_action_load(workspace *ws, walk *w, const uint8_t *const 
     w->pair[0] = point_new(f);
     w->pair[1] = point_new(f);
 
-    if (!pks) {
+    if (!pks)
         fp_copy(f, coefficient, f->zero);
-    } else if (state == PEER_VALIDATED) {
+    else if (state == PEER_VALIDATED)
         public_decode(ws, coefficient, pks);
-    } else {
-        const key_verdict verdict = public_check_quickly(ws, coefficient, pks[0]);
-        if (verdict != KEY_VALID)
-            return verdict;
-    }
+    else if (!public_check_quickly(ws, verdicts, coefficient, pks))
+        return false;
     if (set->surface)
         surface_to_montgomery(f, coefficient);
     w->curve = curve_new(f, coefficient);
-    if (pks && set->seed_bytes)
-        seed_points(ws, &w->curve, w->pair, pks[0] + set->field_bytes);
-    return pks && state == PEER_UNCHECKED ? public_check_order(ws, &w->curve, w->pair) : KEY_VALID;
+    if (pks && set->seed_bytes) {
+        const uint8_t *seeds[FIELD_MAX_LANES] = {0};
+        for (size_t lane = 0; lane < f->shape.lanes; lane++)
+            seeds[lane] = pks[lane] + set->field_bytes;
+        seed_points(ws, &w->curve, w->pair, seeds);
+    }
+    return !pks || state == PEER_VALIDATED || public_check_order(ws, verdicts, &w->curve, w->pair);
 }
 
 /* Brings a seed's points to the order that a deterministic walk needs. */
@@ -66,24 +68,20 @@ static void key_action_finish(workspace *ws, walk *w, uint8_t *result, result_fo
         shake_squeeze(&w->random, result + lane * spacing, SHARED_SECRET_BYTES);
     }
     if (form == RESULT_PUBLIC_KEY) {
-        /* Public: these bytes are the public key. The search starts again from them, since the
-         * walk's own projective form of the curve would tell more. */
+        /* Public: these bytes are the public key. The seed search starts again from them, since
+         * the walk's own projective form of the curve would tell more. */
         ct_declassify(result, set->field_bytes);
-        if (set->seed_bytes) {
-            public_decode(ws, coefficient, (const uint8_t *const[]){result});
-            curve published = curve_new(f, coefficient);
-            seed_search(ws, &published, result + set->field_bytes);
-        }
     }
 }
 
-INTERNAL key_verdict validate_public_key(workspace *ws, const uint8_t *pk)
+INTERNAL int validate_work(workspace *ws, void *job)
 {
+    request *r = job;
     const size_t mark = fp_mark(&ws->f);
     walk w;
-    const key_verdict verdict = key_action_load(ws, &w, &pk, PEER_UNCHECKED);
+    const bool any_valid = key_action_load(ws, &w, r->verdicts, r->pks, PEER_UNCHECKED);
     fp_release(&ws->f, mark);
-    return verdict;
+    return any_valid ? STATUS_OK : STATUS_PUBLIC_KEY;
 }
 
 INTERNAL uint8_t *expand_seed(workspace *ws, const uint8_t *seed)
@@ -104,7 +102,9 @@ INTERNAL int key_action(workspace *ws, uint8_t **result, result_form form,
     w->exponents = memcpy(arena_take(&ws->memory, set->exponent_count), sk, set->exponent_count);
 
     int status = STATUS_OK;
-    if (key_action_load(ws, w, pks, state) != KEY_VALID) {
+    key_verdict verdict = KEY_VALID;
+    CHECK(lanes == 1 || state == PEER_VALIDATED);
+    if (!key_action_load(ws, w, &verdict, pks, state)) {
         status = STATUS_PUBLIC_KEY;
     } else if (!key_is_valid(set, w->exponents)) {
         status = STATUS_SECRET_KEY;
@@ -119,6 +119,8 @@ INTERNAL int key_action(workspace *ws, uint8_t **result, result_form form,
         key_action_finish(ws, w, *result, form);
     }
     fp_release(&ws->f, mark);
+    if (status == STATUS_OK && form == RESULT_PUBLIC_KEY && set->seed_bytes)
+        seed_search_vartime(ws, *result);
     return status;
 }
 

@@ -13,8 +13,6 @@ INLINE void deliver(int status, uint8_t *out, const uint8_t *result, size_t size
         memset(out, 0, size);
 }
 
-INTERNAL key_verdict validate_public_key(workspace *ws, const uint8_t *pk);
-
 /* The secret key of a seed, in the workspace. */
 INTERNAL uint8_t *expand_seed(workspace *ws, const uint8_t *seed);
 
@@ -36,10 +34,13 @@ typedef struct {
     result_form form;
     peer_state state;
     uint8_t *result, *ciphertext;
-    key_verdict verdict;
+    key_verdict verdicts[FIELD_MAX_LANES];
 } request;
 
 /* key_action() on a request. */
 INTERNAL call_work key_action_work;
+
+/* Gives a verdict on the key of each lane. STATUS_PUBLIC_KEY means that none is valid. */
+INTERNAL call_work validate_work;
 
 #endif

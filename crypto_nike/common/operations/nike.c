@@ -18,11 +18,12 @@ static int secret_key_work(workspace *ws, void *job)
 
 INTERNAL int nike_secret_key(const call_setup *setup, uint8_t *sk, const uint8_t *seed)
 {
+    const call_setup plain = call_without_search(setup);
     workspace ws;
     request r = {.seed = seed};
-    const int status = call_run(&ws, setup, secret_key_work, &r);
+    const int status = call_run(&ws, &plain, secret_key_work, &r);
     deliver(status, sk, r.sk, setup->set->exponent_count);
-    call_end(&ws, setup);
+    call_end(&ws, &plain);
     return status;
 }
 
@@ -44,20 +45,14 @@ INTERNAL int nike_keypair(const call_setup *setup, uint8_t *pk, uint8_t *sk, con
     return status;
 }
 
-static int validate_work(workspace *ws, void *job)
-{
-    request *r = job;
-    r->verdict = validate_public_key(ws, r->pks[0]);
-    return r->verdict == KEY_VALID ? STATUS_OK : STATUS_PUBLIC_KEY;
-}
-
 INTERNAL int nike_validate(const call_setup *setup, key_verdict *verdict, const uint8_t *pk)
 {
+    const call_setup plain = call_without_search(setup);
     workspace ws;
-    request r = {.pks = &pk, .verdict = *verdict};
-    const int status = call_run(&ws, setup, validate_work, &r);
-    *verdict = r.verdict;
-    call_end(&ws, setup);
+    request r = {.pks = &pk};
+    const int status = call_run(&ws, &plain, validate_work, &r);
+    *verdict = r.verdicts[0];
+    call_end(&ws, &plain);
     return status;
 }
 
@@ -79,26 +74,28 @@ static int check_keypair_work(workspace *ws, void *job)
         return status;
     /* A curve that the walk reached needs no validation, but a seed does. */
     const bool matches = curves_match(ws->set, r->result, pk) &&
-                         (!ws->set->seed_bytes || validate_public_key(ws, pk) == KEY_VALID);
+                         (!ws->set->seed_bytes || validate_work(ws, job) == STATUS_OK);
     return matches ? STATUS_OK : STATUS_PUBLIC_KEY;
 }
 
 INTERNAL int nike_check_keypair(const call_setup *setup, const uint8_t *pk, const uint8_t *sk)
 {
+    const call_setup plain = call_without_search(setup);
     workspace ws;
     request r = {.pks = &pk, .sk = sk};
-    const int status = call_run(&ws, setup, check_keypair_work, &r);
-    call_end(&ws, setup);
+    const int status = call_run(&ws, &plain, check_keypair_work, &r);
+    call_end(&ws, &plain);
     return status;
 }
 
 INTERNAL int nike_act(const call_setup *setup, uint8_t *out, result_form form, const uint8_t *pk,
                       peer_state state, const uint8_t *sk)
 {
+    const call_setup plain = form == RESULT_PUBLIC_KEY ? *setup : call_without_search(setup);
     workspace ws;
     request r = {.pks = pk ? &pk : NULL, .sk = sk, .form = form, .state = state};
-    const int status = call_run(&ws, setup, key_action_work, &r);
+    const int status = call_run(&ws, &plain, key_action_work, &r);
     deliver(status, out, r.result, result_bytes(setup->set, form));
-    call_end(&ws, setup);
+    call_end(&ws, &plain);
     return status;
 }

@@ -34,10 +34,9 @@ INTERNAL int nike_act(const call_setup *setup, uint8_t *out, result_form form, c
 
 /* ---- batch.c ---- */
 
-/* One shared secret and one status for each key. `lanes` is the back end's shape with several
- * lanes, or NULL. */
-INTERNAL int batch_derive(const call_setup *setup, field_backend *lanes, uint8_t *secrets,
-                          int *verdicts, const uint8_t *pks, size_t count, const uint8_t *sk);
+/* One shared secret and one status for each key. */
+INTERNAL int batch_derive(const call_setup *setup, uint8_t *secrets, int *verdicts,
+                          const uint8_t *pks, size_t count, const uint8_t *sk);
 
 /* ---- kem.c ---- */
 

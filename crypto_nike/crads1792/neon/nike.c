@@ -2,6 +2,7 @@
 #define FORESHORE_ONE_UNIT
 #define PLUGIN_SET set_crads1792
 #define PLUGIN_BACKEND field_shape_neon
+#define PLUGIN_LANES NULL
 /* clang-format off */
 #include "common/unit.c"
 #include "common/field/neon/backend.c"

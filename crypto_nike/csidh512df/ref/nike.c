@@ -2,6 +2,7 @@
 #define FORESHORE_ONE_UNIT
 #define PLUGIN_SET set_csidh512df
 #define PLUGIN_BACKEND field_shape_ref
+#define PLUGIN_LANES NULL
 /* clang-format off */
 #include "common/unit.c"
 #include "common/field/ref/kernels.c"

@@ -2,6 +2,7 @@
 #define FORESHORE_ONE_UNIT
 #define PLUGIN_SET set_csidh512oayt
 #define PLUGIN_BACKEND field_shape_avx2
+#define PLUGIN_LANES NULL
 /* clang-format off */
 #include "common/unit.c"
 #include "common/field/avx2/backend.c"

@@ -2,6 +2,7 @@
 #define FORESHORE_ONE_UNIT
 #define PLUGIN_SET set_dctidh2048p205df
 #define PLUGIN_BACKEND field_shape_avx512
+#define PLUGIN_LANES field_shape_avx512_lanes
 /* clang-format off */
 #include "common/unit.c"
 #include "common/field/avx512/kernels.c"

@@ -2,6 +2,7 @@
 #define FORESHORE_ONE_UNIT
 #define PLUGIN_SET set_highctidh2048
 #define PLUGIN_BACKEND field_shape_avx512
+#define PLUGIN_LANES NULL
 /* clang-format off */
 #include "common/unit.c"
 #include "common/field/avx512/kernels.c"

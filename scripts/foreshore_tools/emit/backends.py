@@ -45,7 +45,8 @@ def _sources() -> str:
 
 def outputs(sets: list[ParameterSet]) -> dict[str, str]:
     head = f"{_HEAD}\n/* clang-format off */\n"
-    shapes = ", ".join(f"field_shape_{backend.name}" for backend in BACKENDS)
+    lanes = [backend.lanes for backend in BACKENDS if backend.lanes]
+    shapes = ", ".join([*(f"field_shape_{backend.name}" for backend in BACKENDS), *lanes])
     rows = " ".join(f"BACKEND_{backend.name.upper()}" for backend in BACKENDS)
     none = " && ".join(f"!defined(HAVE_{backend.name.upper()})" for backend in BACKENDS)
     return {

@@ -20,10 +20,13 @@ def _api(s: ParameterSet) -> str:
 
 def _unit(s: ParameterSet, back_end: Backend) -> str:
     kernels = [f"common/field/{source}" for source in back_end.sources]
+    # A directory has no batch call, so only a seed search uses lanes.
+    lanes = back_end.lanes if back_end.lanes and s.seed_bytes else "NULL"
     sources = ["common/unit.c", *kernels, "set.h", "common/plugin.c"]
     return (
         f"/* {NOTICE} */\n#define FORESHORE_ONE_UNIT\n"
         f"#define PLUGIN_SET set_{s.name}\n#define PLUGIN_BACKEND field_shape_{back_end.name}\n"
+        f"#define PLUGIN_LANES {lanes}\n"
         "/* clang-format off */\n" + "".join(f'#include "{source}"\n' for source in sources)
     )
 

@@ -14,7 +14,8 @@ static uint64_t isogeny_cost(model *m, const prime_bounds *ell, size_t points)
 {
     uint32_t *cost = &memo_of(m, ell)->pushing[points];
     if (!*cost) {
-        const velu_layout layout = velu_best_layout(&m->planned, ell, points, m->dummy_free);
+        const velu_layout layout =
+            velu_best_layout(&m->planned, ell, points, m->dummy_free, SIZE_MAX);
         *cost = velu_cost(&m->charged, ell, &layout, points);
     }
     return *cost;

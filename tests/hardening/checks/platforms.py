@@ -83,7 +83,12 @@ def musl(shop: Workshop) -> None:
 def old_cpus(shop: Workshop) -> None:
     """One binary picks ref without AVX2 or without ADX, and avx2 without IFMA."""
     build = Build(shop)
-    for cpu, backend in (("Nehalem", "ref"), ("Haswell", "ref"), ("Broadwell", "avx2")):
+    for cpu, backend in (
+        ("Nehalem", "ref"),
+        ("Haswell", "ref"),
+        ("Broadwell", "fma"),
+        ("Broadwell,-fma", "avx2"),
+    ):
         emulator = ["qemu-x86_64", "-cpu", cpu]
         known = _known_answers(build, emulator, ["highctidh511"], backend)
         same = _agrees_with_host(build, emulator, ["fields", "smallwombat:walks"])
