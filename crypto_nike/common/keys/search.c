@@ -108,23 +108,23 @@ INTERNAL size_t seed_search_lanes_bytes(const nike_set *set, field_backend *lane
 }
 
 /* Moves the stage into a workspace of its own, with lanes, whose arena is a part of ws's. */
-static void first_stage_widen(first_stage *stage, workspace *wide, const uint8_t *pk, size_t size)
+static void first_stage_widen(first_stage *stage, workspace *own, const uint8_t *pk, size_t size)
 {
     workspace *ws = stage->ws;
     const nike_set *set = ws->set;
     field_shape shape;
     ws->lanes(&shape, set->bits, set->two_adicity);
-    *wide = (workspace){.set = set, .memory = arena_take_part(&ws->memory, size)};
-    field_open(&wide->f, &shape, &wide->memory, set->p, set->bits);
-    stage->ws = wide;
+    *own = (workspace){.set = set, .memory = arena_take_part(&ws->memory, size)};
+    field_open(&own->f, &shape, &own->memory, set->p, set->bits);
+    stage->ws = own;
     stage->curve = arena_take(&ws->memory, sizeof(curve));
-    *stage->curve = search_curve(wide, pk);
+    *stage->curve = search_curve(own, pk);
 
     uint8_t *bytes = arena_take(&ws->memory, set->field_bytes);
     for (size_t side = 0; side < 2; side++) {
         fp_to_bytes(&ws->f, bytes, set->field_bytes, stage->sieve_x[side], 0);
-        stage->sieve_x[side] = fp_new(&wide->f);
-        fp_from_bytes(&wide->f, stage->sieve_x[side], 0, bytes, set->field_bytes);
+        stage->sieve_x[side] = fp_new(&own->f);
+        fp_from_bytes(&own->f, stage->sieve_x[side], 0, bytes, set->field_bytes);
     }
 }
 
@@ -142,10 +142,10 @@ INTERNAL void seed_search_vartime(workspace *ws, uint8_t *pk)
                          .end = (uint64_t)1
                                 << size_min(size_min(set->bits, 8 * set->seed_bytes), 63),
                          .dropped = dropped};
-    workspace wide = {0};
+    workspace side_by_side = {0};
     if (lanes_bytes)
-        first_stage_widen(&stage, &wide, pk, lanes_bytes);
+        first_stage_widen(&stage, &side_by_side, pk, lanes_bytes);
     seed_write(set, pk + set->field_bytes, search_run(&stage, &s));
-    field_counts_add(&ws->f.counts, &wide.f.counts, wide.f.shape.lanes);
+    field_counts_add(&ws->f.counts, &side_by_side.f.counts, side_by_side.f.shape.lanes);
     fp_release(&ws->f, mark);
 }
