@@ -18,6 +18,13 @@ static unsigned cpu_features(void)
 #elif defined(__x86_64__) && defined(__GNUC__)
 #include <cpuid.h>
 
+#ifdef __APPLE__
+#include "darwin.h"
+#define SAVES_AVX512(xcr0) darwin_saves_avx512()
+#else
+#define SAVES_AVX512(xcr0) (((xcr0)&0xe0) == 0xe0)
+#endif
+
 /* Asked afresh each time, since the library keeps no state. */
 static unsigned cpu_features(void)
 {
@@ -32,7 +39,7 @@ static unsigned cpu_features(void)
 
     if ((saved & 0x06) != 0x06)
         return 0;
-    if ((saved & 0xe0) != 0xe0)
+    if (b & bit_AVX512F && !SAVES_AVX512(saved))
         b &= ~(unsigned)bit_AVX512F;
     return fma | (b & bit_AVX2 ? CPU_AVX2 : 0) | (b & bit_BMI2 ? CPU_BMI2 : 0) |
            (b & bit_ADX ? CPU_ADX : 0) | (b & bit_AVX512F ? CPU_AVX512F : 0) |

@@ -17,10 +17,9 @@ class Architecture(NamedTuple):
     liboqs: str = ""
 
 
-# GCC for Windows does not align vectors that it spills to the stack.
 X86_64 = Architecture(
     ("x86_64",),
-    "defined(__x86_64__) && defined(__GNUC__) && !(defined(_WIN32) && !defined(__clang__))",
+    "defined(__x86_64__) && defined(__GNUC__)",
     "amd64",
     "x86_64",
 )

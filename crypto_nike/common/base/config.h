@@ -44,6 +44,18 @@
 #define NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
+/* GCC for Windows spills vectors with aligned moves, to a stack that it has not aligned. These
+ * assembler macros turn every such move into its unaligned twin. They do not survive -flto. */
+#if defined(__x86_64__) && (defined(_WIN32) || defined(__CYGWIN__)) && defined(__GNUC__) &&        \
+    !defined(__clang__)
+#define MOVE_UNALIGNED(aligned, twin) __asm__(".macro " aligned " a:vararg\n" twin " \\a\n.endm")
+MOVE_UNALIGNED("vmovdqa", "vmovdqu");
+MOVE_UNALIGNED("vmovdqa32", "vmovdqu32");
+MOVE_UNALIGNED("vmovdqa64", "vmovdqu64");
+MOVE_UNALIGNED("vmovaps", "vmovups");
+MOVE_UNALIGNED("vmovapd", "vmovupd");
+#endif
+
 /* The engine ships as one translation unit with no global symbols. Each file also compiles
  * alone, for the linters. */
 #ifdef FORESHORE_ONE_UNIT

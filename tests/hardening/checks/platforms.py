@@ -112,6 +112,6 @@ def _windows_library(build: Build) -> str:
 
 def mingw(shop: Workshop) -> None:
     """MinGW builds a DLL that exports exactly the header's functions."""
-    build = Build(shop, "x86_64-w64-mingw32-gcc", ("-O2", "-DFORESHORE_BUILD_SHARED"))
-    note(_windows_library(build))
+    build = Build(shop, "x86_64-w64-mingw32-gcc", ("-DFORESHORE_BUILD_SHARED",))
+    note(_windows_library(build.unoptimised))
     catch_in_code("no dllexport", "wrong exports", _windows_library, build)
