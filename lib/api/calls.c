@@ -19,7 +19,7 @@ static int seed_or_draw(const foreshore_ctx *ctx, const uint8_t **seed, uint8_t 
     if (*seed)
         return FORESHORE_OK;
     *seed = drawn;
-    const int failed = ctx->random(ctx->setup.memory.user, drawn, FORESHORE_SEED_BYTES);
+    const int failed = ctx->hooks.random(ctx->hooks.user, drawn, FORESHORE_SEED_BYTES);
     return failed ? FORESHORE_ERROR_RANDOM : FORESHORE_OK;
 }
 

@@ -20,8 +20,13 @@ struct foreshore_ctx {
     call_setup setup;
     const foreshore_set *description;
     const backend *backend;
-    int (*random)(void *user, uint8_t *out, size_t size);
+    foreshore_hooks hooks; /* none is NULL */
+    bool in_buffer;        /* it and its workspace lie in the caller's memory */
 };
+
+/* Fills in a context, with its workspace on the heap, or says why there can be none. */
+INTERNAL int ctx_prepare(foreshore_ctx *ctx, const char *set, const char *backend_name,
+                         const foreshore_hooks *hooks);
 
 INTERNAL const set_entry *set_entry_by_name(const char *name);
 

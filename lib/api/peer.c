@@ -15,7 +15,7 @@ int foreshore_peer_new(const foreshore_ctx *ctx, foreshore_peer **peer, const ch
         return foreshore_explain(NULL, why, NULL);
 
     const size_t size = ctx->description->public_key_bytes;
-    foreshore_peer *made = ctx->setup.memory.allocate(ctx->setup.memory.user, sizeof *made + size);
+    foreshore_peer *made = ctx->hooks.allocate(ctx->hooks.user, sizeof *made + size);
     if (!made) {
         if (why)
             *why = foreshore_strerror(FORESHORE_ERROR_MEMORY);
@@ -34,8 +34,8 @@ int foreshore_peer_new(const foreshore_ctx *ctx, foreshore_peer **peer, const ch
 void foreshore_peer_free(foreshore_peer *peer)
 {
     if (peer)
-        peer->ctx.setup.memory.release(peer->ctx.setup.memory.user, peer,
-                                       sizeof *peer + peer->ctx.description->public_key_bytes);
+        peer->ctx.hooks.release(peer->ctx.hooks.user, peer,
+                                sizeof *peer + peer->ctx.description->public_key_bytes);
 }
 
 const uint8_t *foreshore_peer_public_key(const foreshore_peer *peer)

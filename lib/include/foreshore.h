@@ -7,7 +7,8 @@
  *  - Buffers have the sizes given by the set, and need no alignment. An output may lie over
  *    an input, except in the batch calls. Other inputs stay unchanged.
  *  - Every call checks the keys that it is given.
- *  - Contexts and peers never change once made: any number of threads may share them.
+ *  - Contexts and peers never change once made: any number of threads may share them, except
+ *    as foreshore_ctx_new_in() says.
  *  - A call uses at most 64 KiB of stack, and wipes its workspace before releasing it.
  */
 #ifndef FORESHORE_H
@@ -39,7 +40,7 @@ enum {
     FORESHORE_ERROR_SECRET_KEY = -2, /* outside the set's key space, or all zeros */
     FORESHORE_ERROR_MEMORY = -3,
     FORESHORE_ERROR_RANDOM = -4,
-    FORESHORE_ERROR_SET = -5,     /* no set has that name */
+    FORESHORE_ERROR_SET = -5,     /* no set of this build has that name */
     FORESHORE_ERROR_BACKEND = -6, /* no back end has that name, or this CPU cannot run it */
     FORESHORE_ERROR_ARGUMENT = -7 /* a NULL pointer, or half a pair of memory hooks */
 };
@@ -99,6 +100,20 @@ FORESHORE_API int foreshore_ctx_new(foreshore_ctx **ctx, const char *set, const 
 FORESHORE_API void foreshore_ctx_free(foreshore_ctx *ctx); /* accepts NULL */
 FORESHORE_API const foreshore_set *foreshore_ctx_set(const foreshore_ctx *ctx);
 FORESHORE_API const char *foreshore_ctx_backend(const foreshore_ctx *ctx);
+
+/* ---- Contexts without a heap ---- */
+
+/* The size of buffer that foreshore_ctx_new_in() needs, or 0 if there is no such set or back end.
+ * NULL selects as in foreshore_ctx_new(). foreshore_workspace.h has constants that are no less. */
+FORESHORE_API size_t foreshore_workspace_bytes(const char *set, const char *backend_name);
+
+/* foreshore_ctx_new(), with the context and its calls' workspace in the buffer, which needs no
+ * alignment and must outlive the context and its peers. Only peers use the memory hooks.
+ * With no back end named, it takes the fastest that fits. The buffer serves one call at a time:
+ * another, meanwhile, gets FORESHORE_ERROR_MEMORY. The context need not be freed. */
+FORESHORE_API int foreshore_ctx_new_in(foreshore_ctx **ctx, const char *set,
+                                       const char *backend_name, const foreshore_hooks *hooks,
+                                       void *buffer, size_t size);
 
 /* ---- Keys ---- */
 

@@ -14,6 +14,9 @@ const foreshore_set *foreshore_set_at(size_t);
 const foreshore_set *foreshore_set_by_name(const char *);
 const char *foreshore_backend_at(size_t);
 int foreshore_ctx_new(foreshore_ctx **, const char *, const char *, const foreshore_hooks *);
+size_t foreshore_workspace_bytes(const char *, const char *);
+int foreshore_ctx_new_in(foreshore_ctx **, const char *, const char *, const foreshore_hooks *,
+                         void *, size_t);
 void foreshore_ctx_free(foreshore_ctx *);
 const foreshore_set *foreshore_ctx_set(ctx);
 const char *foreshore_ctx_backend(ctx);

@@ -23,6 +23,9 @@ INLINE call_setup call_without_search(const call_setup *setup)
     return plain;
 }
 
+/* What call_run() asks of the allocator. */
+INTERNAL size_t call_memory_bytes(const call_setup *setup);
+
 /* What a call does in its workspace. It may be abandoned wherever it takes memory, so it writes
  * to none of the caller's outputs. */
 typedef int call_work(workspace *ws, void *job);

@@ -28,7 +28,7 @@ PLANTS = {
     "output left after a failure": ("deliver", "if (status) return;"),
     "ignored random failure": (
         "seed_or_draw",
-        "if (!*seed) { *seed = drawn; ctx->random(ctx->setup.memory.user, drawn, 32); return 0; }",
+        "if (!*seed) { *seed = drawn; ctx->hooks.random(ctx->hooks.user, drawn, 32); return 0; }",
     ),
     "unchecked arena": ("arena_raise_peak", "a->peak = size_min(a->used, a->size); return;"),
     "half-wiped workspace": ("arena_close", "a->peak /= 2;"),
