@@ -19,9 +19,20 @@ foreshore_read(LIBRARY_SOURCES)
 foreshore_read(LIBRARY_FLAGS)
 list(TRANSFORM LIBRARY_SOURCES PREPEND lib/)
 
-foreach(kind SHARED STATIC)
+include(lib/choices.cmake)
+
+get_property(can_share GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+set(kinds STATIC)
+set(targets "")
+if(can_share)
+    list(APPEND kinds SHARED)
+endif()
+
+foreach(kind IN LISTS kinds)
     string(TOLOWER foreshore_${kind} target)
     add_library(${target} ${kind} ${LIBRARY_SOURCES})
+    list(APPEND targets ${target})
+    target_compile_definitions(${target} PRIVATE ${choice_definitions})
     target_compile_features(${target} PRIVATE c_std_11)
     if(NOT MSVC)
         target_compile_options(${target} PRIVATE ${LIBRARY_FLAGS} $<$<CONFIG:MinSizeRel>:-Os>)
@@ -31,23 +42,32 @@ foreach(kind SHARED STATIC)
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     target_link_libraries(${target} PRIVATE $<$<PLATFORM_ID:Windows>:bcrypt>)
     set_target_properties(${target} PROPERTIES
-        OUTPUT_NAME foreshore POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+        OUTPUT_NAME foreshore POSITION_INDEPENDENT_CODE ${can_share} C_VISIBILITY_PRESET hidden)
+    # Inside another project, only what that one links is built.
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT FORESHORE_INSTALL)
+        set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
 endforeach()
-set_target_properties(foreshore_shared PROPERTIES
-    EXPORT_NAME foreshore DEFINE_SYMBOL FORESHORE_BUILD_SHARED
-    VERSION ${PROJECT_VERSION} SOVERSION 0)
 set_target_properties(foreshore_static PROPERTIES EXPORT_NAME static)
-add_library(foreshore::foreshore ALIAS foreshore_shared)
 add_library(foreshore::static ALIAS foreshore_static)
+if(can_share)
+    set_target_properties(foreshore_shared PROPERTIES
+        EXPORT_NAME foreshore DEFINE_SYMBOL FORESHORE_BUILD_SHARED
+        VERSION ${PROJECT_VERSION} SOVERSION 0)
+    add_library(foreshore::foreshore ALIAS foreshore_shared)
+endif()
 
 if(FORESHORE_PROVIDER)
+    if(chosen_sets)
+        message(FATAL_ERROR "The provider needs every set: leave out FORESHORE_SETS")
+    endif()
     add_subdirectory(provider)
 endif()
 
 if(FORESHORE_INSTALL)
     set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/foreshore)
-    install(TARGETS foreshore_shared foreshore_static EXPORT foreshore)
-    install(FILES lib/include/foreshore.h TYPE INCLUDE)
+    install(TARGETS ${targets} EXPORT foreshore)
+    install(FILES lib/include/foreshore.h lib/include/foreshore_workspace.h TYPE INCLUDE)
     install(EXPORT foreshore NAMESPACE foreshore:: FILE foreshoreConfig.cmake
         DESTINATION ${package_dir})
     write_basic_package_version_file(foreshoreConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

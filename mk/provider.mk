@@ -15,8 +15,11 @@ TEST_NGINX ?= $(firstword $(wildcard $(CURDIR)/build/nginx/usr/sbin/nginx) nginx
 PROVIDER_SOURCES := $(wildcard provider/*.c)
 PROVIDER_INPUTS := $(PROVIDER_SOURCES) $(wildcard provider/*.h) $(BUILD)/libforeshore.a
 PROVIDER_FLAGS = -std=c11 $(WARNINGS) -Ilib/include $(CRYPTO_CFLAGS) $(CPPFLAGS) $(CFLAGS)
-PROVIDER_MODULE := -shared -fPIC -fvisibility=hidden -Wl,--exclude-libs,ALL
-PROVIDER_LIBS = $(BUILD)/libforeshore.a $(LDFLAGS) $(CRYPTO_LIBS)
+# The module exports its entry point, and nothing of the library.
+PROVIDER_EXPORTS := $(if $(IS_APPLE),-exported_symbols_list provider/exports.txt,-Wl$(comma)--exclude-libs$(comma)ALL)
+PROVIDER_MODULE := -shared -fPIC -fvisibility=hidden $(PROVIDER_EXPORTS)
+PROVIDER := $(BUILD)/foreshore.$(SHARED_SUFFIX)
+PROVIDER_LIBS = $(BUILD)/libforeshore.a $(LDFLAGS) $(CRYPTO_LIBS) $(SYSTEM_LIBS)
 
 PROVIDER_TEST := $(BUILD)/provider-test
 PROVIDER_SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined \
@@ -26,12 +29,13 @@ PROVIDER_TRACED := $(shell sed -n 's/^TRACE.\([a-z_]*\),.*/-Wl,--wrap=foreshore_
 
 .PHONY: provider install-provider test-provider fuzz-provider bench-provider
 
-provider: $(BUILD)/foreshore.so
+provider: $(PROVIDER)
 
-$(BUILD)/foreshore.so: $(PROVIDER_INPUTS)
+$(PROVIDER): $(PROVIDER_INPUTS)
+	$(if $(CHOSEN_SETS),$(error The provider needs every set: leave out FORESHORE_SETS))
 	$(CC) $(PROVIDER_FLAGS) $(PROVIDER_MODULE) -o $@ $(PROVIDER_SOURCES) $(PROVIDER_LIBS)
 
-install-provider: $(BUILD)/foreshore.so
+install-provider: $(PROVIDER)
 	@test -n '$(MODULESDIR)' || { echo 'set OPENSSL or MODULESDIR' >&2; exit 1; }
 	install -d '$(DESTDIR)$(MODULESDIR)'
 	install -m 644 $< '$(DESTDIR)$(MODULESDIR)'

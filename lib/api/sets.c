@@ -4,6 +4,8 @@
 
 #include "set_table.h"
 
+_Static_assert(sizeof set_table, "FORESHORE_CHOOSE_SETS needs a FORESHORE_SET_<name>");
+
 size_t foreshore_set_count(void)
 {
     return sizeof set_table / sizeof *set_table;

@@ -20,12 +20,16 @@ def entry(s: ParameterSet) -> str:
     return f'    {{{{"{s.name}", "{s.family}", {", ".join(map(str, numbers))}}}, &set_{s.name}}},\n'
 
 
+def _if_chosen(s: ParameterSet, line: str) -> str:
+    return f"#if !defined(FORESHORE_CHOOSE_SETS) || defined(FORESHORE_SET_{s.name})\n{line}#endif\n"
+
+
 def outputs(sets: list[ParameterSet]) -> dict[str, str]:
     text = (
         f"/* {NOTICE} */\n/* clang-format off */\n"
-        + "".join(f'#include "../../crypto_nike/{s.name}/set.h"\n' for s in sets)
+        + "".join(_if_chosen(s, f'#include "../../crypto_nike/{s.name}/set.h"\n') for s in sets)
         + "\nstatic const set_entry set_table[] = {\n"
-        + "".join(map(entry, sets))
+        + "".join(_if_chosen(s, entry(s)) for s in sets)
         + "};\n"
     )
     return {"lib/api/set_table.h": text}

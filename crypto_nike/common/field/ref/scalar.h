@@ -14,9 +14,16 @@
 #define SCALAR_CAPACITY 254
 #define SCALAR_MAX_UNROLLED 18
 
+/* Unrolled, these kernels are almost half of a library that has only ref. */
+#ifdef __OPTIMIZE_SIZE__
+#define SCALAR_UNROLL
+#else
+#define SCALAR_UNROLL UNROLL
+#endif
+
 INLINE wide scalar_column(wide sum, const limb *a, const limb *b, size_t k, size_t n)
 {
-    UNROLL
+    SCALAR_UNROLL
     for (size_t i = 0; i < n; i++)
         if (i <= k && k - i < n)
             sum = wide_mac(sum, a[i], b[k - i]);
@@ -26,7 +33,7 @@ INLINE wide scalar_column(wide sum, const limb *a, const limb *b, size_t k, size
 INLINE wide scalar_square_column(const limb *a, size_t k, size_t n)
 {
     wide sum = wide_of(0);
-    UNROLL
+    SCALAR_UNROLL
     for (size_t i = 0; i < n; i++)
         if (2 * i < k && k - i < n)
             sum = wide_mac(sum, a[i], a[k - i]);
@@ -39,7 +46,7 @@ typedef enum { SCALAR_PRODUCT, SCALAR_SQUARE, SCALAR_ACCUMULATE } scalar_mode;
 
 INLINE void scalar_columns(wide *t, const limb *a, const limb *b, size_t n, scalar_mode mode)
 {
-    UNROLL
+    SCALAR_UNROLL
     for (size_t k = 0; k < 2 * n; k++) {
         if (mode == SCALAR_SQUARE)
             t[k] = scalar_square_column(a, k, n);
@@ -54,10 +61,10 @@ INLINE void scalar_reduce(const field *f, fp r, const wide *t, size_t n)
     limb q[SCALAR_MAX_UNROLLED];
     const limb *p = f->p;
     wide carry = wide_of(0);
-    UNROLL
+    SCALAR_UNROLL
     for (size_t k = 0; k < 2 * n; k++) {
         wide sum = t[k];
-        UNROLL
+        SCALAR_UNROLL
         for (size_t i = 0; i < n; i++)
             if (i < k && k - i < n)
                 sum = wide_mac(sum, q[i], p[k - i]);
@@ -114,7 +121,7 @@ INLINE void scalar_add_sub_limb(const field *f, fp sum, fp difference, fp_in a, 
 INLINE void scalar_add_sub(const field *f, fp sum, fp difference, fp_in a, fp_in b, size_t n)
 {
     limb carries[2] = {0, 0};
-    UNROLL
+    SCALAR_UNROLL
     for (size_t i = 0; i < n; i++)
         scalar_add_sub_limb(f, sum, difference, a, b, i, carries);
 }
