@@ -6,6 +6,13 @@ from ..backends import PLUGINS, Backend
 from ..params import ParameterSet
 from . import NOTICE, Link
 
+LINKS = {
+    "api.h": "../api.h",
+    "set.h": "../set.h",
+    "nike.h": "../../common/nike.h",
+    "common": "../../common",
+}
+
 
 def _api(s: ParameterSet) -> str:
     sizes = {
@@ -38,8 +45,5 @@ def outputs(sets: list[ParameterSet]) -> dict[str, str]:
         for back_end in PLUGINS:
             directory = f"crypto_nike/{s.name}/{back_end.name}"
             files[f"{directory}/nike.c"] = _unit(s, back_end)
-            files[f"{directory}/api.h"] = Link("../api.h")
-            files[f"{directory}/set.h"] = Link("../set.h")
-            files[f"{directory}/nike.h"] = Link("../../common/nike.h")
-            files[f"{directory}/common"] = Link("../../common")
+            files |= {f"{directory}/{name}": Link(target) for name, target in LINKS.items()}
     return files

@@ -2,6 +2,7 @@
 
 from .. import ROOT
 from ..backends import PLUGINS
+from ..emit.plugins import LINKS
 from ..params import ParameterSet
 from .sources import Files, notices, under, with_includes
 
@@ -9,8 +10,8 @@ from .sources import Files, notices, under, with_includes
 def implementation(s: ParameterSet, backend: str) -> Files:
     """One back end's directory, with those parts of the engine that it includes."""
     directory = ROOT / "crypto_nike" / s.name / backend
-    top_level = [path.name for path in directory.iterdir() if path.is_file()]
-    return {**with_includes(directory, top_level), **notices()}
+    top_level = ["nike.c", *(name for name in LINKS if name.endswith(".h"))]
+    return {**with_includes(directory, top_level, links=LINKS), **notices()}
 
 
 def export(sets: list[ParameterSet]) -> tuple[Files, list[str]]:

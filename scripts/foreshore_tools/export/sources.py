@@ -28,19 +28,27 @@ def version() -> str:
     return read("lib/include/foreshore.h").split('#define FORESHORE_VERSION "')[1].split('"')[0]
 
 
-def with_includes(base: Path, names: Iterable[str], instead: Files | None = None) -> Files:
-    """The named files under `base`, and all that they include. `instead` overrides some texts."""
+def with_includes(
+    base: Path, names: Iterable[str], instead: Files | None = None, links: Files | None = None
+) -> Files:
+    """The named files under `base`, and all that they include. `instead` overrides some texts.
+    `links` has the targets of the links in `base`, which a checkout may hold as plain files."""
+
+    def locate(name: str) -> Path:
+        top, _, rest = name.partition("/")
+        return base / (links or {}).get(top, top) / rest
+
     files: Files = {}
     pending = list(names)
     while pending:
         name = pending.pop()
         if name in files:
             continue
-        files[name] = (instead or {}).get(name) or (base / name).read_text(encoding="utf-8")
+        files[name] = (instead or {}).get(name) or locate(name).read_text(encoding="utf-8")
         for header in _INCLUDE.findall(files[name]):
             path = posixpath.normpath(posixpath.join(posixpath.dirname(name), header))
             # Any other header is the host's.
-            if (base / path).is_file():
+            if locate(path).is_file():
                 pending.append(path)
     return files
 
