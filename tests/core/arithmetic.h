@@ -259,6 +259,13 @@ static const char *check_comparisons(subject *s, bench *w, size_t round)
     {
         if (round % 2)
             set_lane(s, w->a, lane, NEAR_P, s->most);
+        if (round == 2) {
+            /* What is left of the first multiple of p that overflows the limbs. */
+            mpz_ui_pow_ui(w->x, 2, s->form.limbs * s->form.radix);
+            mpz_neg(w->x, w->x);
+            mpz_mod(w->x, w->x, s->p);
+            set_value(s, w->a, lane, w->x);
+        }
         value_of(s, w->x, w->a, lane);
         zero |= mpz_divisible_p(w->x, s->p) ? field_lane(f, lane) : 0;
 

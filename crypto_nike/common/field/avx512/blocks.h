@@ -101,6 +101,13 @@ IFMA_INLINE void ifma_clear(v8 *t, size_t count)
         t[k] = v8_zero();
 }
 
+IFMA_INLINE void ifma_add_to(v8 *t, const v8 *more, size_t count)
+{
+    UNROLL
+    for (size_t k = 0; k < count; k++)
+        t[k] = v8_add(t[k], more[k]);
+}
+
 /* Limb i of each integer, in all of its lanes. */
 IFMA_INLINE v8 ifma_splat_limb(const limb *a, size_t i, size_t ways)
 {
@@ -172,9 +179,7 @@ IFMA_INLINE void ifma_horner(v8 *t, const limb *a, size_t a_size, const limb *co
             if (!low)
                 ifma_shift_up(t, count, ways);
         }
-        UNROLL
-        for (size_t k = 0; k < count; k++)
-            t[k] = v8_add(t[k], aside[k]);
+        ifma_add_to(t, aside, count);
     }
 }
 
@@ -233,9 +238,7 @@ IFMA_INLINE void ifma_products(v8 *t, const limb *a, ptrdiff_t a_step, const lim
             }
         } while ((size_t)++i < terms);
         ifma_shift_up(t, 2 * size, 1);
-        UNROLL
-        for (size_t k = 0; k < 2 * size; k++)
-            t[k] = v8_add(t[k], low[k]);
+        ifma_add_to(t, low, 2 * size);
     }
 }
 
@@ -290,7 +293,7 @@ IFMA_INLINE v8 ifma_montgomery_digit(const field *f, v8 columns, size_t ways)
 /* The carry out of column 0, alone. */
 IFMA_INLINE v8 ifma_first_carry(v8 columns, size_t ways)
 {
-    return v8_and(v8_carries(columns), v8_lane_mask((1U << ways) - 1));
+    return v8_and(v8_carries(columns), v8_first_lanes(ways));
 }
 
 INTERNAL ct_mask ifma_is_zero(const field *f, fp_in a);

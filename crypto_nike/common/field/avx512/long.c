@@ -119,7 +119,7 @@ IFMA_INLINE void ifma_add_carries(limb *t, const limb *a, const limb *b, size_t 
         const v8 cross = v8_add(v8_and(take_a, v8_load(a + at)), v8_and(take_b, v8_load(b + at)));
         v8_store(t + at, v8_add(v8_load(t + at), cross));
     }
-    v8_store(t + n, v8_sub(v8_load(t + n), v8_and(v8_and(take_a, take_b), v8_lane_mask(1))));
+    v8_store(t + n, v8_sub(v8_load(t + n), v8_and(v8_and(take_a, take_b), v8_first_lanes(1))));
 }
 
 /* Writes the 2n columns of the terms' limbs from `at`. Unlike in karatsuba.c, the terms go down
@@ -240,9 +240,7 @@ IFMA_INLINE void ifma_add_block(limb *t, const limb *c, const limb *raised, size
             if (turn == 0)
                 ifma_shift_up(sums, count, 2);
         }
-        UNROLL
-        for (size_t k = 0; k < count; k++)
-            sums[k] = v8_add(sums[k], aside[k]);
+        ifma_add_to(sums, aside, count);
     }
     ifma_add_vectors(t, sums, count);
 }
@@ -430,8 +428,10 @@ static const field_kernels ifma_long = {
 INTERNAL void ifma_shape_long(field_shape *shape, unsigned bits, unsigned two_adicity)
 {
     const size_t vector_bits = 8 * (size_t)IFMA_RADIX;
+    /* The top limb of p is 0: room for values to grow, and for ifma_long_prepare(). */
     const size_t n = 8 * size_div_up(bits + IFMA_RADIX, vector_bits);
     const size_t zero = size_min(8 * (two_adicity / vector_bits), n - 24);
+    /* Scratch space: that copy, two sums and a group, and the levels of Karatsuba. */
     *shape = (field_shape){.kernels = &ifma_long,
                            .radix = IFMA_RADIX,
                            .limbs = n,
