@@ -262,6 +262,19 @@ def batch_verdicts(s):
     return f"stack {ctx.stack / 1024:.1f} KiB, workspace {ctx.heap[1] / 1024:.0f} KiB"
 
 
+def batch_memory_is_flat():
+    """The workspace serves one group of keys at a time."""
+    s = TOYS["toywombat"]
+    for back_end in native_back_ends():
+        ctx, peaks = Context(PROBE, s, back_end, measure=True), []
+        pk, sk = ctx.call("keypair_from_seed", SEED)
+        wanted = (OK, ctx.call("derive", pk, sk))
+        for count in (100, 1000):
+            expect(ctx.derive_batch([pk] * count, sk), (OK, [wanted] * count), back_end)
+            peaks.append(ctx.heap[1])
+        expect(peaks[1], peaks[0], f"the peak of the heap on {back_end}")
+
+
 def cases(full):
     builds = (RELEASE, PROBE, GAUGE)
     for check in (
@@ -272,6 +285,7 @@ def cases(full):
         peers_stand_alone,
         peers_validate_once,
         randomness,
+        batch_memory_is_flat,
     ):
         yield Case(f"api/{check.__name__.replace('_', '-')}", check, (), builds)
     for s in (TOYS["toywombat"], TOYS["toydcsidh"], TOYS["toyctidhwide"]):

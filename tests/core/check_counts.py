@@ -1,29 +1,47 @@
-"""Multiplications and squarings, against the dCTIDH paper's. They are exact, unlike times."""
+"""Multiplications and squarings, against our recorded counts and the dCTIDH paper's. They are
+exact, unlike times."""
 
 import ctypes
 
-from harness import Case, contract, expect
-from harness.library import BACK_ENDS, PORTABLE, PROBE, SETS, Context, native_back_ends
+from harness import Case, contract, expect, must_fail
+from harness.library import PORTABLE, PROBE, SETS, Context, native_back_ends
 
 PAPER_ACTION = {"dctidh2048p194": 317_359, "dctidh2048p205": 314_370, "dctidh2048p226": 315_764}
-# The paper's "about 60,000" for 194 primes, with a tenth to spare. It grows with the primes.
-VALIDATION_PER_PRIME = 66_000 / 194
+TOLERANCE = 0.02
+
+# The action and the validation of the first vector. Plans follow a back end's prices, and fma has
+# avx2's. A gain is recorded here too, or it would leave room for a loss.
+RECORDED = {
+    ("dctidh2048p194", "avx512"): (197_890, 63_900),
+    ("dctidh2048p194", "avx2"): (197_329, 63_900),
+    ("dctidh2048p194", "ref"): (196_774, 63_900),
+    ("dctidh2048p205", "avx2"): (195_628, 67_458),
+    ("dctidh2048p226", "avx2"): (198_852, 74_376),
+}
 
 
-def within_limits(s, build, back_end):
-    ctx, counts = Context(build, s, back_end), (ctypes.c_uint64 * 16)()
-    ctx.library.probe_count_into(ctx.handle, counts)
+def require_near(counts, recorded):
+    near = all(abs(a - b) <= TOLERANCE * b for a, b in zip(counts, recorded, strict=True))
+    assert near, f"action and validation take {counts}, not {recorded}"
+
+
+def as_recorded(s, build, back_end):
+    ctx, totals = Context(build, s, back_end), (ctypes.c_uint64 * 16)()
+    ctx.library.probe_count_into(ctx.handle, totals)
 
     def count(operation, *inputs):
-        before = sum(counts[:2])
+        before = sum(totals[:2])
         ctx.call(operation, *inputs)
-        return sum(counts[:2]) - before
+        return sum(totals[:2]) - before
 
     first, second = list(contract.exchanges(s))[:2]
     validation, derive = count("validate", first.peer), count("derive", first.peer, first.sk)
-    action = derive - validation
-    assert 0 < validation <= VALIDATION_PER_PRIME * len(s.ells), f"validation takes {validation}"
-    assert 0 < action <= PAPER_ACTION[s.name], f"the action takes {action}"
+    action, recorded = derive - validation, RECORDED[s.name, back_end]
+    require_near((action, validation), recorded)
+    for planted in ((1.05 * action, validation), (action, 1.05 * validation)):
+        with must_fail("action and validation take"):
+            require_near(planted, recorded)
+    assert action <= PAPER_ACTION[s.name], f"the action takes {action}"
     if build is PROBE:
         expect(count("derive", first.peer, second.sk), derive, "the count for another key")
     return f"action {action}, validation {validation}"
@@ -31,9 +49,8 @@ def within_limits(s, build, back_end):
 
 def cases(full):
     native = native_back_ends()
-    for name in PAPER_ACTION:
-        for back_end in BACK_ENDS if full or name == "dctidh2048p194" else native[:1]:
-            if full or back_end in native:
-                build = PROBE if back_end in native else PORTABLE
-                arguments = (SETS[name], build, back_end)
-                yield Case(f"counts/{name}/{back_end}", within_limits, arguments, (build,), 3)
+    for name, back_end in RECORDED:
+        if back_end in native or (full and back_end == "avx512"):
+            build = PROBE if back_end in native else PORTABLE
+            arguments = (SETS[name], build, back_end)
+            yield Case(f"counts/{name}/{back_end}", as_recorded, arguments, (build,), 3)

@@ -1,7 +1,7 @@
 """Field arithmetic against GMP: see kernels.c."""
 
 from foreshore_tools.backends import BACKENDS
-from harness import Case, must_fail, run
+from harness import CC, ROOT, Case, must_fail, run
 from harness.build import Build
 from harness.library import (
     BACK_ENDS,
@@ -40,6 +40,15 @@ def planted():
         kernels(PROBE, "ref", 128, "planted", prime)
 
 
+def fma_refuses_fast_math():
+    require_native("fma")
+    command = (*CC, "-fsyntax-only", ROOT / "crypto_nike/common/field/fma/lanes.c")
+    run(*command, "-O2")
+    for flag in ("-ffast-math", "-Ofast"):
+        with must_fail("needs exact floating point"):
+            run(*command, flag)
+
+
 def shapes(back_ends):
     """fma's single kernels are avx2's."""
     lanes = [f"{each.name}-lanes" for each in BACKENDS if each.lanes and each.name in back_ends]
@@ -63,4 +72,5 @@ def cases(full):
             yield Case(
                 f"kernels/thresholds/{label}", kernels, arguments, (build, PROGRAMS[build]), 10
             )
+    yield Case("kernels/fast-math", fma_refuses_fast_math)
     yield Case("kernels/planted", planted, (), (PROBE, PROGRAMS[PROBE]))

@@ -71,12 +71,26 @@ static void expect(fixture *f, call which, int wanted)
     (void)printf("%s\n", status == FORESHORE_ERROR_MEMORY ? "allocation" : "draw");
 }
 
+/* A batch that is refused the workspace for lanes takes its keys one by one. */
+static bool batch_recovers(fixture *f, const call_outputs *right)
+{
+    allocations = 0;
+    return fixture_call(f, CALL_derive_batch) == FORESHORE_OK &&
+           memcmp(f->out.secret, right->secret, right->secret_bytes) == 0 &&
+           memcmp(f->out.verdicts, right->verdicts, sizeof right->verdicts) == 0;
+}
+
 static void fail_call(fixture *f, call which)
 {
+    static call_outputs right;
     expect(f, which, FORESHORE_OK);
+    right = f->out;
     const size_t needed = allocations, drawn = draws;
-    for (failing_allocation = needed; failing_allocation; failing_allocation--)
-        expect(f, which, FORESHORE_ERROR_MEMORY);
+    const bool has_lanes = which == CALL_derive_batch && library_has_lanes(f->ctx);
+    for (failing_allocation = needed; failing_allocation; failing_allocation--) {
+        const bool recovers = has_lanes && batch_recovers(f, &right);
+        expect(f, which, recovers ? FORESHORE_OK : FORESHORE_ERROR_MEMORY);
+    }
     for (random_source = RANDOM_STOPS_SHORT; random_source != RANDOM_WORKS; random_source--)
         if (drawn)
             expect(f, which, FORESHORE_ERROR_RANDOM);

@@ -1,5 +1,5 @@
 /* Times a fixed secret against random ones, in random order, in the manner of dudect.
- * Usage: stopwatch seconds backend target...  A target is a set, or "field:" and a set.
+ * Usage: stopwatch seconds backend target...  A target is a set, or "field:" or "lanes:" and a set.
  * Prints: target, 1 if the secret was random, and the nanoseconds of thread CPU time. */
 #include "fixture.h"
 #include "lib/system.h"
@@ -29,6 +29,7 @@ static uint32_t draw_number(void)
 
 static void time_field(const char *target, const char *set, const char *backend_name, double end)
 {
+    const bool lanes = target[0] == 'l';
     foreshore_ctx *ctx = NULL;
     SUCCEEDS(library_ctx_new(&ctx, set, backend_name, NULL));
     while (now() < end) {
@@ -38,7 +39,7 @@ static void time_field(const char *target, const char *set, const char *backend_
         for (size_t i = 0; i < sizeof secret; i++)
             secret[i] &= (uint8_t)ct_from_bit(coin);
         const double start = now();
-        SUCCEEDS(library_probe_field(ctx, false, FIELD_REPEATS, secret, secret));
+        SUCCEEDS(library_probe_field(ctx, lanes, FIELD_REPEATS, secret, secret));
         (void)printf("%s %d %.0f\n", target, coin & 1, now() - start);
     }
     foreshore_ctx_free(ctx);

@@ -43,7 +43,7 @@ def expose_divisions(assembly: str) -> str:
 
 
 def _valgrind_builds(shop: Workshop, compiler: str, level: str) -> tuple[Build, Build]:
-    """For ref and avx2 as they are released, and for the C twins of the vector kernels."""
+    """For ref, avx2 and fma as they are released, and for the C twins of the vector kernels."""
     # Valgrind 3.19 cannot read all of DWARF 5.
     flags = (level, "-gdwarf-4", "-g1", "-DFORESHORE_VALGRIND")
     build = Build(shop, compiler, rewrite=expose_divisions if IS_X86 else None)
@@ -79,6 +79,7 @@ def valgrind(shop: Workshop) -> None:
     ]
     if IS_X86:
         faults += [("secret dividend", "round_coin", native, "smallmcr:walks:ref")]
+        faults += [("branch in the FMA lanes", "fma_add", native, "smallmcr:walks:fma")]
     if shop.full:
         faults += [("branch in a narrow move", "narrow_cmov", native, "fields")]
         faults += [("branch in a long IFMA sum", "ifma_long_add", emulated, "fields")]

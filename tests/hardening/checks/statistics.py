@@ -87,9 +87,12 @@ def dudect(shop: Workshop) -> None:
     """A fixed secret takes as long as random ones, on the real vector code."""
     build = Build(shop)
     fields = [f"field:{name}" for name in ("highctidh512", DEFAULT_SET, "dcsidh4096")]
+    lanes = [f"lanes:{name}" for name in ("highctidh512", "highctidh1024", DEFAULT_SET)]
     for seconds, backend, targets in (
         (1, "fastest", fields + SMALL_SETS),
         (1, "avx2", fields),
+        (5, "fastest", lanes),
+        (5, "fma", lanes),
         (30, "fastest", [DEFAULT_SET]),
     ):
         for result in _compare_times(build, seconds, backend, targets):
