@@ -283,13 +283,18 @@ static const char *check_comparisons(subject *s, bench *w, size_t round)
     return fp_equal(f, w->c, w->b) == equal ? NULL : "fp_equal";
 }
 
-/* Most moduli here are composite, so only units and zero have a defined answer. */
+/* Most moduli here are composite, so only units and zero have a defined answer. Lanes share one
+ * inversion, so zero takes the place of any other value. */
 static const char *check_divsteps(subject *s, bench *w, size_t round)
 {
     field *f = &s->f;
     set_operand(s, w->a, round + draw(s) % 3, s->most);
-    if (round == 2)
-        fp_copy(f, w->a, f->zero);
+    EACH_LANE(s)
+    {
+        residue_of(s, w->x, w->a, lane);
+        if (round == 2 || (mpz_sgn(w->x) && mpz_jacobi(w->x, s->p) == 0))
+            fp_cmov(f, w->a, f->zero, field_lane(f, lane));
+    }
     const ct_mask nonsquare = fp_is_nonsquare(f, w->a);
     fp_copy(f, w->r, w->a);
     fp_invert(f, w->r, w->r);
@@ -297,8 +302,6 @@ static const char *check_divsteps(subject *s, bench *w, size_t round)
     {
         residue_of(s, w->x, w->a, lane);
         const int symbol = mpz_jacobi(w->x, s->p);
-        if (symbol == 0 && mpz_sgn(w->x))
-            continue;
         if ((nonsquare & field_lane(f, lane)) != (symbol < 0 ? field_lane(f, lane) : 0))
             return "fp_is_nonsquare";
         if (symbol)
