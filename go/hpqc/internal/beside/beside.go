@@ -9,7 +9,9 @@ import (
 	"bytes"
 	"crypto/sha3"
 	"io"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/katzenpost/hpqc/kem/adapter"
 	"github.com/katzenpost/hpqc/nike"
@@ -115,13 +117,21 @@ func Benchmark(b *testing.B, ours, theirs nike.Scheme) {
 				stream := Stream(nil)
 				data := s.GeneratePrivateKey(stream).Public().Bytes()
 				peer := Must(s.UnmarshalBinaryPublicKey(data))
+				start := cpuTime()
 				for b.Loop() {
 					if work == "receive" {
 						peer = Must(s.UnmarshalBinaryPublicKey(data))
 					}
 					s.DeriveSecret(s.GeneratePrivateKey(stream), peer)
 				}
+				b.ReportMetric((cpuTime()-start).Seconds()*1000/float64(b.N), "cpu-ms/op")
 			})
 		}
 	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(Must(&usage, err).Utime.Nano())
 }
