@@ -54,7 +54,8 @@ class Site:
     def environment(self, config, module=True):
         """`config` is the text of openssl.cnf. Each text gets a file of its own."""
         path = self.openssl.directory / f"{hash(config):x}.cnf"
-        path.write_text(config)
+        if not path.exists():  # a server that is starting may be reading it
+            path.write_text(config)
         modules = {} if module else {"OPENSSL_MODULES": str(self.openssl.directory)}
         return {**self.openssl.library_environment(), "OPENSSL_CONF": str(path), **modules}
 

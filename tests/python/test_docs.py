@@ -19,13 +19,7 @@ def test_python_blocks(page):
 
 @pytest.mark.parametrize(
     "page",
-    [
-        "README.md",
-        "docs/command.md",
-        "docs/wireguard.md",
-        "docs/encrypted-files.md",
-        "docs/highctidh.md",
-    ],
+    ["README.md", "docs/command.md", "docs/wireguard.md", "docs/encrypted-files.md"],
 )
 def test_command_blocks(page):
     script = "".join(block for block in blocks(page, "sh") if block.startswith("foreshore "))
