@@ -15,10 +15,24 @@ RUST_TABLE6 = $(CARGO) bench -q $(RUST_MANIFEST) --bench table6 -- $(TABLE6_ARGS
 rust_splice = sed -e '/<!-- measured -->/r $(1)' \
 	-e '/<!-- measured -->/,/<!-- end -->/{/<!--/!d;}' $(2) > $(1).page && cp $(1).page $(2)
 
-.PHONY: test-rust rust-overhead rust-table6 rust-figures
+.PHONY: test-rust fuzz-rust rust-overhead rust-table6 rust-figures
 
 test-rust: provider
 	OPENSSL_MODULES='$(abspath $(BUILD))' $(CARGO) test $(RUST_MANIFEST) -- --include-ignored
+
+# Coverage for libFuzzer, in the crate alone: Cargo then reuses the C and the dependencies.
+RUST_COVERAGE := -Copt-level=1 -Cdebug-assertions -Cpasses=sancov-module \
+	$(addprefix -Cllvm-args=-sanitizer-coverage-,level=4 inline-8bit-counters pc-table trace-compares)
+RUST_DEBUG = $(or $(CARGO_TARGET_DIR),rust/target)/debug
+
+fuzz-rust:
+	@mkdir -p $(BUILD)/rust-corpus
+	$(CARGO) rustc -q $(RUST_MANIFEST) --lib -- $(RUST_COVERAGE)
+	clippy-driver --edition 2024 -Dwarnings $(RUST_COVERAGE) -Clinker=$(FUZZ_CC) \
+		-Clink-args='-fsanitize=fuzzer -lstdc++' --extern foreshore=$(RUST_DEBUG)/libforeshore.rlib \
+		-L $(RUST_DEBUG)/deps rust/fuzz/key_files.rs -o $(BUILD)/rust-fuzz
+	$(BUILD)/rust-fuzz -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=60 -verbosity=0 \
+		-print_final_stats=1 -artifact_prefix=$(BUILD)/rust-fuzz- $(BUILD)/rust-corpus kat/keyfiles/cases
 
 $(BUILD)/rust-direct: rust/benches/overhead/direct.c $(BUILD)/libforeshore.a
 	$(CC) -std=c11 $(WARNINGS) -Ilib/include $(CFLAGS) $(LDFLAGS) $^ -o $@
