@@ -125,15 +125,16 @@ VEC_INLINE void narrow_nine_blocks(limb *t, bool add, const limb *a, const limb 
                                    void (*square_block)(vec *, const limb *))
 {
     const size_t quarter = VEC_WIDTH * w;
-    vec x[9 * (NARROW_MAX_BLOCK + 1)], y[9 * (NARROW_MAX_BLOCK + 1)];
+    vec x[9 * (NARROW_MAX_BLOCK + 1) + 1], y[9 * (NARROW_MAX_BLOCK + 1)];
     vec blocks[18 * NARROW_MAX_BLOCK];
     if (a == b) {
+        /* A square's block also loads the limb below its own. */
         UNROLL
+        for (size_t i = 0; i <= 9; i++)
+            x[(w + 1) * i] = vec_splat(0);
+        narrow_factors(x + 1, w, a, limbs, 0xf);
         for (size_t i = 0; i < 9; i++)
-            x[(w + 1) * i + w] = vec_splat(0);
-        narrow_factors(x, w, a, limbs, 0xf);
-        for (size_t i = 0; i < 9; i++)
-            square_block(blocks + 2 * w * i, (const limb *)(x + (w + 1) * i));
+            square_block(blocks + 2 * w * i, (const limb *)(x + 1 + (w + 1) * i));
     } else {
         /* Quarters that need no zeros are read in place, and go first, while the stores drain. */
         const limb *below = a - VEC_WIDTH;
