@@ -23,7 +23,7 @@ static: $(BUILD)/libforeshore.a
 
 # It changes only when the command does, so that other choices or flags rebuild the library.
 $(BUILD)/lib/command: export COMMAND = $(LIB_COMPILE)
-$(BUILD)/lib/command: always
+$(BUILD)/lib/command $(BUILD)/wasm/command: always
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$COMMAND" | cmp -s - $@ || printf '%s\n' "$$COMMAND" > $@
 

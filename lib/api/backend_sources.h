@@ -21,3 +21,6 @@
 #if defined(HAVE_NEON) || defined(HAVE_REF)
 #include "../../crypto_nike/common/field/ref/kernels.c"
 #endif
+#if defined(HAVE_SIMD128)
+#include "../../crypto_nike/common/field/simd128/backend.c"
+#endif

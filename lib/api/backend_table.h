@@ -29,6 +29,13 @@
 #define BACKEND_NEON
 #endif
 
+#if !defined(FORESHORE_NO_SIMD128) && (defined(FORESHORE_EMULATE) || (defined(__wasm_simd128__)))
+#define HAVE_SIMD128
+#define BACKEND_SIMD128 {"simd128", field_shape_simd128, NULL, 0},
+#else
+#define BACKEND_SIMD128
+#endif
+
 #if !defined(FORESHORE_NO_REF)
 #define HAVE_REF
 #define BACKEND_REF {"ref", field_shape_ref, NULL, 0},
@@ -36,8 +43,8 @@
 #define BACKEND_REF
 #endif
 
-#define BACKEND_ROWS BACKEND_AVX512 BACKEND_FMA BACKEND_AVX2 BACKEND_NEON BACKEND_REF
+#define BACKEND_ROWS BACKEND_AVX512 BACKEND_FMA BACKEND_AVX2 BACKEND_NEON BACKEND_SIMD128 BACKEND_REF
 
-#if !defined(HAVE_AVX512) && !defined(HAVE_FMA) && !defined(HAVE_AVX2) && !defined(HAVE_NEON) && !defined(HAVE_REF)
+#if !defined(HAVE_AVX512) && !defined(HAVE_FMA) && !defined(HAVE_AVX2) && !defined(HAVE_NEON) && !defined(HAVE_SIMD128) && !defined(HAVE_REF)
 #error "every back end for this target is left out"
 #endif

@@ -29,6 +29,7 @@ AARCH64 = Architecture(
     "aarch64",
     "ARM64_V8",
 )
+WASM = Architecture((), "defined(__wasm_simd128__)")
 
 
 class Backend(NamedTuple):
@@ -103,6 +104,7 @@ BACKENDS = (
         emulated=True,
         liboqs_switch="OQS_USE_ARM_NEON_INSTRUCTIONS",
     ),
+    Backend("simd128", ("simd128/backend.c",), WASM, emulated=True),
     Backend("ref", ("ref/kernels.c",)),
 )
 PLUGINS = tuple(backend for backend in BACKENDS if backend.is_plugin)

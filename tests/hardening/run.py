@@ -10,7 +10,7 @@ import os
 import sys
 from pathlib import Path
 
-from checks import faults, fuzzing, hosts, platforms, poison, scans, statistics
+from checks import faults, fuzzing, hosts, platforms, poison, scans, statistics, vector_ports
 from checks.harness import ROOT, Failure, Workshop
 
 QUICK = [
@@ -34,7 +34,7 @@ QUICK = [
     platforms.old_cpus,
     platforms.mingw,
 ]
-FULL = [*QUICK, statistics.dudect]
+FULL = [*QUICK, statistics.dudect, vector_ports.neon, vector_ports.simd128]
 CHECKS = {check.__name__.replace("_", "-"): check for check in FULL}
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import product
 
 from .harness import DEFAULT_SET, SMALL_CALLS, Build, Workshop, catch, note, require, run
@@ -40,9 +41,9 @@ def overruns(shop: Workshop) -> None:
     catch("unchecked arena", "past the workspace", _overrun, Build(shop), ["smallwombat:walks:ref"])
 
 
-def _look_for_residue(build: Build, calls: list[str]) -> str:
+def look_for_residue(build: Build, calls: list[str], emulator: Sequence[str] = ()) -> str:
     # Lazy binding would save the registers on the stack in the first run alone.
-    output = run([build.program("residue.c", "-Wl,-z,now"), *calls])
+    output = run([*emulator, build.program("residue.c", "-Wl,-z,now"), *calls])
     rows = [line.split() for line in output.splitlines()]
     walk, field = (max(int(row[1]) for row in rows if row[0] == kind) for kind in ("call", "field"))
     wiped, deepest = min(int(row[2]) for row in rows), max(int(row[2]) for row in rows)
@@ -58,12 +59,12 @@ def residue(shop: Workshop) -> None:
     matrix = product(("gcc", "clang"), ("-O2", "-O3", "-Os", "-O1", "-Og", "-O0"))
     for compiler, level in matrix if shop.full else quick:
         build = Build(shop, compiler, (level,))
-        note(f"{compiler} {level}: {_look_for_residue(build, SMALL_CALLS)}")
+        note(f"{compiler} {level}: {look_for_residue(build, SMALL_CALLS)}")
     if shop.full:
-        note(f"{DEFAULT_SET}: {_look_for_residue(Build(shop), [f'{DEFAULT_SET}:walks'])}")
+        note(f"{DEFAULT_SET}: {look_for_residue(Build(shop), [f'{DEFAULT_SET}:walks'])}")
     for fault, symptom in (
         ("half-wiped workspace", "not wiped"),
         ("unwiped stack", "left a secret"),
         ("frame below the wipe", "left a secret"),
     ):
-        catch(fault, symptom, _look_for_residue, Build(shop), ["smallwombat:walks:ref"])
+        catch(fault, symptom, look_for_residue, Build(shop), ["smallwombat:walks:ref"])

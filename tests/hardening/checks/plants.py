@@ -10,6 +10,7 @@ import re
 PLANTS = {
     "branch in a scalar move": ("scalar_cmov", "if (!move) return;"),
     "branch in a narrow move": ("narrow_cmov", "if (!move) return;"),
+    "branch in a narrow sum": ("narrow_add", "if (a[0] == b[0]) plant_sink = 1;"),
     "branch in an IFMA move": ("ifma_cmov", "if (!move) return;"),
     "branch in a long IFMA sum": ("ifma_long_add", "if (a[0] == b[0]) plant_sink = 1;"),
     "branch in the lanes": ("lanes_add", "if (a[0] == b[0]) plant_sink = 1;"),

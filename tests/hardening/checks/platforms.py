@@ -28,7 +28,7 @@ TARGETS = [
 ]
 
 
-def _known_answers(build: Build, emulator: Sequence[str], sets: list[str], backend: str) -> str:
+def known_answers(build: Build, emulator: Sequence[str], sets: list[str], backend: str) -> str:
     """`backend` is the one that must be chosen, or empty."""
     cases = [vector for name in sets for vector in vectors.load(name, exchanges=1)]
     questions = "".join(f"{v.set_name} {v.pk.hex()} {v.sk.hex()}\n" for v in cases)
@@ -57,7 +57,7 @@ def _agrees_with_host(build: Build, emulator: Sequence[str], arguments: list[str
 
 def _check_port(build: Build, emulator: Sequence[str], backend: str) -> None:
     sets = ["highctidh511", *([DEFAULT_SET, "crads512"] if build.shop.full else [])]
-    known = _known_answers(build, emulator, sets, backend)
+    known = known_answers(build, emulator, sets, backend)
     note(
         f"{build.compiler}: {known}, {_agrees_with_host(build, emulator, ['fields', *SMALL_CALLS])}"
     )
@@ -90,7 +90,7 @@ def old_cpus(shop: Workshop) -> None:
         ("Broadwell,-fma", "avx2"),
     ):
         emulator = ["qemu-x86_64", "-cpu", cpu]
-        known = _known_answers(build, emulator, ["highctidh511"], backend)
+        known = known_answers(build, emulator, ["highctidh511"], backend)
         same = _agrees_with_host(build, emulator, ["fields", "smallwombat:walks"])
         note(f"{cpu} runs {backend}: {known}, {same}")
     symptom, oldest = "Illegal instruction|exit status -4", ["qemu-x86_64", "-cpu", "Nehalem"]

@@ -68,6 +68,8 @@ def valgrind(shop: Workshop) -> None:
     native, emulated = _valgrind_builds(shop, os.environ.get("CC", "cc"), "-O2")
     note(_under_valgrind(native, "fields", *SMALL_CALLS))
     note(_under_valgrind(emulated, "fields", *(f"{walks}:avx512" for walks in SMALL_WALKS)))
+    # At these sizes, simd128 alone has the narrow kernels, whose twin is also neon's.
+    note(_under_valgrind(emulated, "smallmcr:walks:simd128", "smallwombat:walks:simd128"))
     faults = [
         ("branch in a scalar move", "scalar_cmov", native, "smallmcr:walks:ref"),
         ("branch in the sampler", "batch_unrank", native, "smallctidh:walks:ref"),
@@ -76,6 +78,7 @@ def valgrind(shop: Workshop) -> None:
         ("declassified key", "was declassified", native, "smallmcr:walks:ref"),
         ("branch in an IFMA move", "ifma_cmov", emulated, "smallmcr:walks"),
         ("branch in a narrow move", "narrow_cmov", emulated, "fields"),
+        ("branch in a narrow sum", "narrow_add", emulated, "smallmcr:walks:simd128"),
     ]
     if IS_X86:
         faults += [("secret dividend", "round_coin", native, "smallmcr:walks:ref")]

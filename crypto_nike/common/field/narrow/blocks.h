@@ -6,6 +6,15 @@
 #include "../limbs.h"
 #include "vector.h"
 
+/* Two hints that a back end may define: a barrier to the compiler's reuse of what earlier turns
+ * of a loop loaded, and whether long sums of products should stay loops. */
+#ifndef VEC_FORGET_LOADS
+#define VEC_FORGET_LOADS() ((void)0)
+#endif
+#ifndef VEC_PREFERS_LOOPS
+#define VEC_PREFERS_LOOPS false
+#endif
+
 /* A strip of w vectors takes 2w + 1 of the 16 registers. */
 #define NARROW_MAX_STRIP 7
 /* A block of w by w takes at least 2w + 2. */
@@ -193,8 +202,10 @@ VEC_INLINE void narrow_join_nine(limb *t, bool add, const vec *blocks, size_t w,
 {
     const vec *end = blocks + w - !square;
     NO_UNROLL
-    for (; blocks < end; blocks++, t += VEC_WIDTH)
+    for (; blocks < end; blocks++, t += VEC_WIDTH) {
+        VEC_FORGET_LOADS();
         narrow_join_at(t, add, blocks, w, true);
+    }
     if (!square)
         narrow_join_at(t, add, blocks, w, false);
 }

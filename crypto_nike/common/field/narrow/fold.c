@@ -119,7 +119,7 @@ VEC_INLINE void narrow_fold_tile(limb *t, size_t width, const limb *points, size
         UNROLL
         for (size_t k = 0; k < width; k++)
             sums[k] = vec_splat(0);
-        if (groups == NARROW_GROUPS) {
+        if (groups == NARROW_GROUPS && !VEC_PREFERS_LOOPS) {
             UNROLL
             for (size_t j = 0; j < NARROW_GROUPS; j++)
                 narrow_fold_row(sums, width, table + j * width, points + j);

@@ -3,7 +3,6 @@
 
 #include "../kernel.h"
 
-/* For primes of 512 bits or more. */
 INTERNAL field_backend narrow_shape;
 
 INTERNAL void narrow_cmov(fp r, fp_in a, size_t words, ct_mask move);

@@ -4,7 +4,7 @@
 #include "../backends.h"
 #include "../narrow/unit.c"
 
-/* Up to here, ref has straight-line code. */
+/* Up to here ref has straight-line code, which wins on most cores: see docs/arm-and-wasm.md. */
 #define NEON_ABOVE_BITS 1064
 
 INTERNAL void field_shape_neon(field_shape *shape, unsigned bits, unsigned two_adicity)
