@@ -77,6 +77,8 @@ def files(key: foreshore.PrivateKey) -> None:
             "encrypt, to a synced file": command("encrypt key pub -i plain -o sealed --force"),
             "encrypt, to /dev/null": command("encrypt key pub -i plain"),
             "decrypt, to /dev/null": command("decrypt key pub -i sealed"),
+            "encrypt, an empty file": command(f"encrypt key pub -i {os.devnull}"),
+            "encrypt_stream, an empty file": lambda: stream(foreshore.encrypt_stream, os.devnull),
             "encrypt_stream, to /dev/null": lambda: stream(foreshore.encrypt_stream, "plain"),
             "decrypt_stream, to /dev/null": lambda: stream(foreshore.decrypt_stream, "sealed"),
         }
