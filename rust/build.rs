@@ -8,10 +8,31 @@ fn words<'a>(recipe: &'a str, name: &str) -> impl Iterator<Item = &'a str> {
     line.unwrap_or_else(|| panic!("lib/build.mk lacks {name}")).split_whitespace()
 }
 
+/// The back ends that the features leave out, in upper case.
+fn left_out(table: &str) -> Vec<&str> {
+    let has_feature = |name: &str| env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
+    let mut names: Vec<&str> =
+        table.lines().filter_map(|line| line.strip_prefix("#define HAVE_")).collect();
+    if has_feature("ALL_BACKENDS") || !names.iter().any(|name| has_feature(name)) {
+        return Vec::new();
+    }
+    names.retain(|name| *name != "REF" && !has_feature(name));
+    names
+}
+
 fn main() -> io::Result<()> {
-    let lib = Path::new("../lib");
-    println!("cargo::rerun-if-changed=../lib");
-    println!("cargo::rerun-if-changed=../crypto_nike");
+    // A package has the sources in c/. A checkout has them above, and perhaps no links.
+    let root = Path::new(if Path::new("c/lib").is_dir() { "c" } else { ".." });
+    let lib = root.join("lib");
+    if !lib.join("build.mk").is_file() {
+        return Err(io::Error::other(
+            "the C sources are missing: package or vendor this crate from a checkout that has \
+             symbolic links (git config core.symlinks true)",
+        ));
+    }
+    for directory in [&lib, &root.join("crypto_nike")] {
+        println!("cargo::rerun-if-changed={}", directory.display());
+    }
     let recipe = fs::read_to_string(lib.join("build.mk"))?;
 
     // The same code in every profile: this is the build whose timing is tested.
@@ -25,6 +46,9 @@ fn main() -> io::Result<()> {
             (_, Some(level)) => build.opt_level_str(level),
             _ => build.flag(flag),
         };
+    }
+    for name in left_out(&fs::read_to_string(lib.join("api/backend_table.h"))?) {
+        build.define(&format!("FORESHORE_NO_{name}"), None);
     }
     build.compile("foreshore");
 

@@ -71,5 +71,5 @@ pub use set::{Set, SetVisitor};
 pub use sets::*;
 
 #[cfg(all(doctest, feature = "hybrid", feature = "rustls"))]
-#[doc = include_str!("../../docs/rust.md")]
+#[doc = include_str!("../manual.md")]
 struct Manual;
