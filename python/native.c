@@ -532,5 +532,9 @@ PyMODINIT_FUNC PyInit__native(void)
                    PyModule_AddStringConstant(module, "DEFAULT_SET", FORESHORE_DEFAULT_SET) < 0 ||
                    PyModule_AddIntConstant(module, "SEED_BYTES", FORESHORE_SEED_BYTES) < 0))
         Py_CLEAR(module);
+#ifdef Py_GIL_DISABLED
+    if (module && PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) < 0)
+        Py_CLEAR(module);
+#endif
     return module;
 }
