@@ -75,6 +75,13 @@ def test_every_set_gets_a_name_a_datasheet_entry_and_a_known_answer_or_a_remark(
     assert all(re.fullmatch("[0-9a-f]{64}", entry["single"]) for entry in kats.values())
 
 
+def test_the_datasheet_has_what_the_documentation_scripts_need(tree):
+    run(APPLY, tree, "csidh512")
+    sheet = yaml.safe_load((tree / DATASHEET).read_text())
+    assert re.search(r"https://github\.com/[\w-]+/[\w-]+$", sheet["primary-upstream"]["source"])
+    assert "disputed" in sheet["advisories"][0]
+
+
 def test_levels_are_those_of_the_high_security_paper(tree):
     expected = {"highctidh512": 0, "highctidh1024": 0, "highctidh2048": 0, "crads4096": 0}
     expected["dctidh2048p194"] = 1

@@ -5,6 +5,10 @@ from ...params import ParameterSet
 from ..sources import version
 from .insertions import PREFIX
 
+# liboqs's documentation scripts stop unless a source holds the address of a GitHub or GitLab
+# repository. foreshore has none, so the source names the tree that holds the copy.
+_LIBOQS = "https://github.com/open-quantum-safe/liboqs"
+
 # Table 1 of "Optimizations and Practicality of High-Security CSIDH": the smallest prime and key
 # space, in bits, with which that paper targets each NIST level.
 _LEVELS = ((3, 8191, 332), (2, 5119, 234), (1, 2047, 221))
@@ -29,6 +33,7 @@ def _implementation(backend: Backend) -> str:
     no-secret-dependent-branching-claimed: true
     no-secret-dependent-branching-checked-by-valgrind: false
     large-stack-usage: false
+    default: {"false" if backend.architecture else "true"}
 """
 
 
@@ -51,9 +56,6 @@ def _parameter_set(s: ParameterSet) -> str:
 def datasheet(sets: list[ParameterSet]) -> str:
     return f"""\
 # Written by foreshore's liboqs_patch/apply.
-# The quantum strength of these sizes is disputed. A level is the one that Table 1 of
-# "Optimizations and Practicality of High-Security CSIDH" targets with such a prime and key space.
-# Level 0 means that none is claimed. The code has not been audited.
 name: foreshore
 type: kem
 principal-submitters: []
@@ -61,9 +63,14 @@ crypto-assumption: strong Diffie-Hellman for the CSIDH group action, with a rand
 website: none
 nist-round: none
 spec-version: "{version()}"
-standardization-status: Not submitted for standardization
+standardization-status: Not submitted for standardization; added by a patch, and no part of liboqs
 primary-upstream:
-  source: foreshore {version()}
+  source: foreshore {version()}, patched into src/kem/foreshore of this copy of {_LIBOQS}
   spdx-license-identifier: MIT OR Apache-2.0
+advisories:
+- The quantum strength of these sizes is disputed. A level is the one that Table 1 of
+  "Optimizations and Practicality of High-Security CSIDH" targets with such a prime and key space.
+  Level 0 means that none is claimed.
+- The code has not been audited.
 parameter-sets:
 """ + "".join(map(_parameter_set, sets))
