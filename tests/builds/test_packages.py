@@ -99,10 +99,11 @@ def check_exchange(python, gil, backends):
     assert shown.split() == [str(gil), *backends, shared]
 
 
-@pytest.mark.parametrize("choice", ["ref", pytest.param("all", marks=slow)])
-def test_manylinux_wheels(choice, tmp_path):
+@pytest.mark.parametrize("build_type", ["MinSizeRel", pytest.param("Release", marks=slow)])
+def test_manylinux_wheels(build_type, tmp_path):
+    """Clang takes most of its time over the unrolled kernels, which MinSizeRel lacks."""
     assert "neither x86_64 nor aarch64" in refusal(ROOT / "scripts/wheels", tmp_path, "vax")
-    run(ROOT / "scripts/wheels", tmp_path, env={"CMAKE_ARGS": f"-DFORESHORE_BACKENDS={choice}"})
+    run(ROOT / "scripts/wheels", tmp_path, env={"SKBUILD_CMAKE_BUILD_TYPE": build_type})
     for machine, kind in (("x86_64", "X86-64"), ("aarch64", "AArch64")):
         (wheel,) = tmp_path.glob(f"*-cp310-abi3-*manylinux_2_17_{machine}*.whl")
         shown = " ".join(run(sys.executable, "-m", "auditwheel", "show", wheel).split())
@@ -114,7 +115,7 @@ def test_manylinux_wheels(choice, tmp_path):
             assert re.match(r"_?Py|\w+@GLIBC_", symbol)
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     run(tmp_path / "venv/bin/pip", "install", "--no-compile", *tmp_path.glob("*x86_64.whl"))
-    check_exchange(tmp_path / "venv/bin/python", True, NATIVE if choice == "all" else [choice])
+    check_exchange(tmp_path / "venv/bin/python", True, NATIVE)
 
 
 def test_pip_installs_on_free_threaded_python_without_links(windows_checkout, tmp_path):
