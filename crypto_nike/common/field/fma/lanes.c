@@ -325,5 +325,5 @@ INTERNAL void field_shape_fma_lanes(field_shape *shape, unsigned bits, unsigned 
                            .fold_rows = block,
                            .scratch_words = sizeof(fma_state) / sizeof(limb) + 4 * points,
                            .prices = {81, 62, 2},
-                           .lanes_price = blocks == 4 && block == 3 ? 400 : 280};
+                           .lanes_price = blocks == 4 && block == 3 ? 400 : 310};
 }
