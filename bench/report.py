@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from run import products
+from run import DEFAULT_SETS, products
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 _TABLE = runpy.run_path(str(DOCS.parent / "scripts/foreshore_tools/backends.py"))["BACKENDS"]
@@ -27,8 +27,8 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "".join("| " + " | ".join(map(str, line)) + " |\n" for line in lines)
 
 
-def _ms(result: Any, label: str, operation: str = "derive") -> str:
-    ms = result["times"].get(label, {}).get(operation, {}).get("ms")
+def _ms(result: Any, label: str, operation: str = "derive", figure: str = "ms") -> str:
+    ms = result["times"].get(label, {}).get(operation, {}).get(figure)
     return "" if ms is None else f"{ms:,.0f}" if ms >= 20 else f"{ms:.1f}"
 
 
@@ -60,6 +60,33 @@ def _times(sets: Sets) -> str:
     )
 
 
+def _tails(sets: Sets) -> str:
+    fastest = _backends(sets)[0]
+
+    def row(name: str, s: Any) -> Sequence[str]:
+        retries = not s["deterministic"]
+        derive = [_ms(s, fastest, "derive", key) if retries else "" for key in ("ms", "p99")]
+        return (f"`{name}`", *derive, *(_ms(s, fastest, "keygen", key) for key in ("ms", "p99")))
+
+    return _table(
+        ("set", "derive, median", "99th percentile", "key generation, mean", "99th percentile"),
+        (row(name, s) for name, s in sets.items() if _ms(s, fastest, "keygen", "p99")),
+    )
+
+
+def _lanes(sets: Sets) -> str:
+    backends = _backends(sets)[:-1]
+    columns = [(b, op) for b in backends for op in ("derive", "batch", "keygen")]
+    titles = {"derive": "derive", "batch": "in a batch", "keygen": "key generation"}
+    return _table(
+        ("set", *(f"{titles[op]}, `{b}`" for b, op in columns)),
+        (
+            (f"`{name}`", *(_ms(sets[name], *column) for column in columns))
+            for name in DEFAULT_SETS
+        ),
+    )
+
+
 def _highctidh(sets: Sets) -> str:
     def gain(s: Any, theirs: str, ours: str, operation: str = "derive") -> str:
         figure = s["times"][ours].get(operation)
@@ -67,8 +94,7 @@ def _highctidh(sets: Sets) -> str:
 
     assembly, portable = "highctidh assembly", "highctidh portable"
     ours = {f"`{b}`": (b, "derive") for b in _backends(sets)[:-1]}
-    if "avx512" in _backends(sets):
-        ours["`avx512`, batch of 8"] = ("avx512", "batch")
+    ours |= {f"`{b}`, batch of 8": (b, "batch") for b in _backends(sets)[:-1]}
     return _table(
         (
             "set",
@@ -165,6 +191,8 @@ def main() -> None:
         "machine": f"{report['cpu']}; {report['compiler']}. The GMP unit was "
         f"{report['gmp_unit_ns']:.0f} ns, and the fastest back end `{_backends(sets)[0]}`.\n",
         "times": _times(sets),
+        "tails": _tails(sets),
+        "lanes": _lanes(sets),
         "highctidh": _highctidh(sets),
         "counts": _counts(sets),
         "choices": _choices(sets),

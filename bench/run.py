@@ -19,8 +19,11 @@ from library import BATCH, VECTORS, CountedWork, Library, Work
 
 DEFAULT_SETS = ("dctidh2048p194", "highctidh512", "highctidh1024", "highctidh2048")
 OPERATIONS = ("derive", "action", "validate", "keygen", "batch")
-MOST_RUNS = 200
+FEWEST_RUNS = 3
+TAIL_RUNS = 100  # the fewest that have a 99th percentile
+LANES_MAX_BITS = 2048
 
+Entry = tuple[str, str]  # a back end or an outsider, and an operation
 Contender = Callable[[int], float]  # from the run's number to milliseconds
 
 
@@ -35,42 +38,61 @@ def _outsider(package: Highctidh, size: int, _run: int) -> float:
     return package.derive(size)
 
 
-def _race(contenders: dict[str, Contender], seconds: float) -> dict[str, list[float]]:
-    """Runs them in turn, each until it has used its time, and at least once."""
-    samples: dict[str, list[float]] = {name: [] for name in contenders}
-    for run in range(MOST_RUNS):
-        for name, contender in contenders.items():
-            if sum(samples[name]) < 1000 * seconds:
-                samples[name].append(contender(run))
+def _race(contenders: dict[Entry, Contender], runs: dict[Entry, int]) -> dict[Entry, list[float]]:
+    """Spreads each one's runs evenly over the race, so that all see the same noise."""
+    samples: dict[Entry, list[float]] = {entry: [] for entry in runs}
+    turns = [((run + 0.5) / n, entry, run) for entry, n in runs.items() for run in range(n)]
+    for _, entry, run in sorted(turns, key=lambda turn: turn[0]):
+        samples[entry].append(contenders[entry](run))
     return samples
 
 
 def _figure(operation: str, samples: list[float]) -> dict[str, float]:
     """Key generation searches for a seed, so its mean is what a user pays."""
-    typical = statistics.fmean(samples) if operation == "keygen" else statistics.median(samples)
-    return {"ms": round(typical / (BATCH if operation == "batch" else 1), 3), "runs": len(samples)}
+    each = [ms / (BATCH if operation == "batch" else 1) for ms in samples]
+    typical = statistics.fmean(each) if operation == "keygen" else statistics.median(each)
+    figure = {"ms": round(typical, 3), "runs": len(each)}
+    if len(each) >= TAIL_RUNS:
+        figure["p99"] = round(statistics.quantiles(each, n=100, method="inclusive")[-1], 3)
+    return figure
 
 
 def _times(
-    library: Library, name: str, pk: bytes, outsiders: dict[str, Highctidh], seconds: float
+    library: Library,
+    name: str,
+    pk: bytes,
+    outsiders: dict[str, Highctidh],
+    options: argparse.Namespace,
 ) -> dict[str, Any]:
-    works = {backend: Work(library, name, backend, pk) for backend in library.backends}
+    facts, first = library.sets[name], library.backends[0]
+    contenders: dict[Entry, Contender] = {}
+    for backend in library.backends:
+        work = Work(library, name, backend, pk)
+        for operation in OPERATIONS:
+            contenders[backend, operation] = partial(_timer, work, operation)
+    derive_seconds = contenders[first, "derive"](0) / 1000
+    usual = max(FEWEST_RUNS, min(TAIL_RUNS, round(options.seconds / derive_seconds)))
+
+    runs = {(first, operation): usual for operation in OPERATIONS if operation != "batch"}
+    if facts.prime_bits <= options.tails:
+        runs[first, "keygen"] = TAIL_RUNS
+        if not facts.deterministic:
+            runs[first, "derive"] = runs[first, "action"] = TAIL_RUNS
+    for backend in library.backends:
+        runs.setdefault((backend, "derive"), usual // 2)
+        if facts.prime_bits <= LANES_MAX_BITS and backend != "ref":
+            runs[backend, "batch"] = max(3, usual // BATCH)
+            # The same keys as on the first back end, since the search depends on them.
+            if name in DEFAULT_SETS:
+                runs[backend, "keygen"] = runs[first, "keygen"]
+    if size := re.fullmatch(r"highctidh(\d+)", name):
+        for label, package in outsiders.items():
+            contenders[label, "derive"] = partial(_outsider, package, int(size[1]))
+            runs[label, "derive"] = max(3, usual // 4)
+
     times: dict[str, Any] = {}
-    for operation in OPERATIONS:
-        contenders: dict[str, Contender] = {}
-        for backend, work in works.items():
-            # What takes over half the allowance is measured in full only on the fastest back end.
-            cost = times.get(backend, {}).get("derive", {"ms": 0})["ms"] * (
-                BATCH if operation == "batch" else 1
-            )
-            if cost < 500 * seconds or (backend == library.backends[0] and operation != "batch"):
-                contenders[backend] = partial(_timer, work, operation)
-        if operation == "derive" and (size := re.fullmatch(r"highctidh(\d+)", name)):
-            for label, package in outsiders.items():
-                contenders[label] = partial(_outsider, package, int(size[1]))
-        searches = operation == "keygen" and library.sets[name].deterministic
-        for label, samples in _race(contenders, seconds * (4 if searches else 1)).items():
-            times.setdefault(label, {})[operation] = _figure(operation, samples)
+    for (label, operation), samples in _race(contenders, runs).items():
+        times.setdefault(label, {})[operation] = _figure(operation, samples)
     return times
 
 
@@ -82,7 +104,7 @@ def _counts(library: Library, name: str, pk: bytes, times: dict[str, Any]) -> di
         varies = operation == "keygen" or (
             operation == "action" and not library.sets[name].deterministic
         )
-        runs = min(times[operation]["runs"], 16) if varies else 1
+        runs = min(times["validate"]["runs"] // 2, 16) if varies else 1
         each = [work.count(work.prepare(operation, run)) for run in range(runs)]
         counts[operation] = {key: sum(one[key] for one in each) // runs for key in each[0]}
     counts["derive"] = {key: counts["validate"][key] + n for key, n in counts["action"].items()}
@@ -143,7 +165,11 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", type=str.lower, help="names, or 'all'")
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--compiler", default="cc -O2", help="what built the library")
-    parser.add_argument("--seconds", type=float, default=1.0, help="allowance for each figure")
+    parser.add_argument("--seconds", type=float, default=2.0, help="allowance for each figure")
+    parser.add_argument("--backends", type=str.lower, help="only these, with commas between")
+    parser.add_argument(
+        "--tails", type=int, default=0, metavar="BITS", help="99th percentiles, up to this size"
+    )
     parser.add_argument("--no-baselines", action="store_true", help="install and run no highctidh")
     options = parser.parse_args()
 
@@ -154,6 +180,11 @@ def main() -> None:
         parser.error(f"no set is named {unknown[0]}; there are {', '.join(library.sets)}")
     if options.seconds <= 0:
         parser.error("--seconds must be positive")
+    if options.backends:
+        wanted = options.backends.split(",")
+        if unknown := [name for name in wanted if name not in library.backends]:
+            parser.error(f"this CPU runs {', '.join(library.backends)}, and not {unknown[0]}")
+        library.backends = [name for name in library.backends if name in wanted]
     outsiders = {}
     if not options.no_baselines and any(name.startswith("highctidh") for name in names):
         for label, portable in (("highctidh assembly", False), ("highctidh portable", True)):
@@ -172,7 +203,7 @@ def main() -> None:
     print(f"A batch's time is for each of {BATCH} keys.")
     for name in names:
         pk, facts = library.honest_key(name), library.sets[name]
-        times = _times(library, name, pk, outsiders, options.seconds)
+        times = _times(library, name, pk, outsiders, options)
         report["sets"][name] = {
             "family": facts.family.decode(),
             **{
