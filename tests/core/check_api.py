@@ -249,16 +249,20 @@ def randomness():
     expect(broken.status("derive", pk, second), OK, "a derive, which draws nothing")
 
 
-def batch_verdicts(s):
-    ctx, all_sides = Context(RELEASE, s, measure=True), list(contract.exchanges(s))
+def batch_verdicts(s, back_end):
+    """Enough good keys to fill the lanes, with bad ones among them."""
+    ctx, all_sides = Context(RELEASE, s, back_end, measure=True), list(contract.exchanges(s))
     x, bad = all_sides[0], list(contract.listed_keys(s, "invalid").values())
-    good = [side.peer for side in all_sides] if s.bits <= 1024 else [x.peer]
+    peers = [side.peer for side in all_sides[:2]]
+    good = peers * (4 if back_end == "avx512" else 2)
     pks = [bad[0], *good, bad[3], *good[:1], bad[1]]
     single = {pk: ctx.attempt("derive", pk, x.sk) for pk in set(pks)}
     expect(single[x.peer], (OK, formats.shared_secret(s, x.curve)))
     expect(ctx.derive_batch(pks, x.sk), (OK, [single[pk] for pk in pks]), "a batch")
     refused = (BAD_SECRET_KEY, [(BAD_SECRET_KEY, bytes(32))] * len(pks))
     expect(ctx.derive_batch(pks, b"\x7f" * len(x.sk)), refused, "a batch with a bad secret key")
+    limit = (1 if s.name.startswith("dctidh2048") else 8) << 20
+    assert ctx.heap[1] <= limit, f"a workspace of {ctx.heap[1]} bytes"
     return f"stack {ctx.stack / 1024:.1f} KiB, workspace {ctx.heap[1] / 1024:.0f} KiB"
 
 
@@ -292,7 +296,9 @@ def cases(full):
         yield Case(f"api/overlap/{s.name}", outputs_may_overlap, (s,), builds)
     for name in ("dctidh2048p194", "highctidh512"):
         yield Case(f"api/explain/{name}", refusals_are_explained, (SETS[name],), builds)
+    with_lanes = [each.name for each in BACKENDS if each.lanes and each.runs_here]
     batched = ("highctidh512", "highctidh1024", "csidh512df", "dctidh2048p194")
     for name, s in SETS.items():
-        if name in batched or (full and s.bits <= 1024 and answers.vectors_path(s).exists()):
-            yield Case(f"api/batch/{name}", batch_verdicts, (s,), builds, 3)
+        if name in batched or (full and s.bits <= 2048 and answers.vectors_path(s).exists()):
+            for back_end in with_lanes or native_back_ends()[:1]:
+                yield Case(f"api/batch/{name}/{back_end}", batch_verdicts, (s, back_end), builds, 3)

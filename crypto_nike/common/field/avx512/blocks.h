@@ -12,6 +12,9 @@
 #define IFMA_MAX_SIZE 10
 #define IFMA_MAX_BLOCK 6
 
+/* The limbs of one integer in a vector: 8/ways, with no division even when unoptimised. */
+#define IFMA_WIDTH(ways) ((size_t)16 >> (ways))
+
 /* ---- Carries ---- */
 
 typedef struct {
@@ -156,7 +159,7 @@ IFMA_INLINE void ifma_horner(v8 *t, const limb *a, size_t a_size, const limb *co
     ifma_load(x, a, a_size);
     ifma_clear(t, count);
     NO_UNROLL
-    for (size_t lane = 8 / ways; lane--;) {
+    for (size_t lane = IFMA_WIDTH(ways); lane--;) {
         v8 aside[2 * IFMA_MAX_SIZE];
         ifma_clear(aside, count);
         UNROLL
@@ -247,7 +250,7 @@ IFMA_INLINE void ifma_products(v8 *t, const limb *a, ptrdiff_t a_step, const lim
 IFMA_INLINE void ifma_product_short(v8 *low, v8 *high, const limb *a, const limb *b, size_t n,
                                     size_t ways)
 {
-    const size_t size = (n * ways + 7) / 8, width = 8 / ways;
+    const size_t size = (n * ways + 7) / 8, width = IFMA_WIDTH(ways);
     v8 x[IFMA_MAX_BLOCK + 2];
     x[0] = x[size + 1] = v8_zero();
     ifma_load(x + 1, a, size);
