@@ -56,7 +56,7 @@ class Build:
                 self._require(output)
                 command = (*self.compiler, "-std=gnu11", *WARNINGS, *self.flags, *self.sources)
                 words = run(*command, "-w", "-MM", cwd=ROOT).split()
-                inputs = sorted({word for word in words if word.endswith((".c", ".h"))})
+                inputs = sorted({word for word in words if word.endswith((".c", ".cpp", ".h"))})
                 digest = self._digest(inputs)
                 print(run(*command, *self.libraries, "-o", output, cwd=ROOT), end="")
                 record.truncate(0)

@@ -10,7 +10,7 @@ import signal
 import sys
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 
@@ -83,8 +83,8 @@ def _show(case: Case, result: Result) -> None:
     print(f"{result.verdict:7} {result.seconds:5.1f} s  {case.name}{detail}", flush=True)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="tests/run", description=__doc__)
+def main(discover: Callable[[bool], Iterator[Case]] = _discover) -> int:
+    parser = argparse.ArgumentParser(prog=sys.argv[0], description=__doc__)
     parser.add_argument("prefixes", nargs="*", help="run only cases whose names start so")
     parser.add_argument("--all", action="store_true", help="every set on every back end")
     parser.add_argument("--list", action="store_true", help="name the cases, and run none")
@@ -98,7 +98,7 @@ def main() -> int:
     limit = options.timeout or (7200 if options.all else 900)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
 
-    cases = list(_discover(options.all))
+    cases = list(discover(options.all))
     for prefix in options.prefixes:
         if not any(case.name.startswith(prefix) for case in cases):
             parser.error(f"no case starts with {prefix!r}: see --list")

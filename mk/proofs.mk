@@ -1,0 +1,9 @@
+# The proofs of docs/proofs.md. `make proofs ONLY=kernels/ref` runs the cases whose names start so.
+RUN_PROOFS = BUILD='$(BUILD)' CC='$(CC)' $(PYTHON) tests/proofs/run --jobs $(JOBS)
+
+.PHONY: proofs proofs-all
+proofs:
+	@$(RUN_PROOFS) $(ONLY)
+
+proofs-all:
+	@$(RUN_PROOFS) --all $(ONLY)
