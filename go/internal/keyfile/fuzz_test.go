@@ -49,6 +49,11 @@ func FuzzReaders(f *testing.F) {
 		check(public, err, func() (Key, error) { return ReadPublic(WritePublic(public)) })
 		private, err := ReadPrivate(data, password)
 		check(private, err, func() (Key, error) { return ReadPrivate(must(WritePrivate(private, nil)), nil) })
+		// A changed ciphertext seldom decrypts to anything new, so the data also stands for the result.
+		if len(data) > 0 {
+			private, err = parsePadded(data, 16)
+			check(private, err, func() (Key, error) { return ReadPrivate(must(WritePrivate(private, nil)), nil) })
+		}
 		if !bytes.Equal(data, before) {
 			t.Error("the file changed")
 		}
