@@ -81,7 +81,7 @@ def musl(shop: Workshop) -> None:
 
 
 def old_cpus(shop: Workshop) -> None:
-    """One binary picks ref without AVX2 or without ADX, and avx2 without IFMA."""
+    """One binary picks ref without AVX2 or ADX, avx2 without FMA, and fma without IFMA."""
     build = Build(shop)
     for cpu, backend in (
         ("Nehalem", "ref"),
