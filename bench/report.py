@@ -80,10 +80,7 @@ def _lanes(sets: Sets) -> str:
     titles = {"derive": "derive", "batch": "in a batch", "keygen": "key generation"}
     return _table(
         ("set", *(f"{titles[op]}, `{b}`" for b, op in columns)),
-        (
-            (f"`{name}`", *(_ms(sets[name], *column) for column in columns))
-            for name in DEFAULT_SETS
-        ),
+        ((f"`{name}`", *(_ms(sets[name], *column) for column in columns)) for name in DEFAULT_SETS),
     )
 
 

@@ -206,8 +206,11 @@ void each_call(char **arguments, call_visitor *visit, foreshore_hooks hooks)
             if (only && strcmp(only, library_backend_at(k)) != 0)
                 continue;
             fixture_open(&f, set, library_backend_at(k), hooks);
+            /* Outside its lanes, fma is avx2. */
+            const bool lanes_only = !only && strcmp(library_backend_at(k), "fma") == 0;
             for (int which = first; which < end; which++)
-                visit(&f, (call)which);
+                if (!lanes_only || which == CALL_derive_batch || which == CALL_keypair)
+                    visit(&f, (call)which);
             fixture_close(&f);
         }
     }

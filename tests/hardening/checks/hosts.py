@@ -7,8 +7,10 @@ from pathlib import Path
 from .harness import (
     DEFAULT_SET,
     HERE,
+    HIGHCTIDH_SAMPLER,
     RUNNABLE,
     SMALL_CALLS,
+    SMALL_WALKS,
     Build,
     Workshop,
     catch,
@@ -26,7 +28,8 @@ def in_threads(build: Build, stack_kib: int, calls: list[str]) -> str:
 def threads(shop: Workshop) -> None:
     """ThreadSanitizer sees no race, in the first calls or on a shared context and peer."""
     build = Build(shop, flags=("-O1", "-g1", "-fsanitize=thread", *RUNNABLE))
-    note(in_threads(build, 2048, SMALL_CALLS))
+    quick = ["smallwombat:all", HIGHCTIDH_SAMPLER, *(f"{walks}:ref" for walks in SMALL_WALKS)]
+    note(in_threads(build, 2048, SMALL_CALLS if shop.full else quick))
     for fault, function in (
         ("lazy initialisation", "call_run"),
         ("write to a shared context", "checked_act"),
