@@ -50,6 +50,10 @@ fn main() -> io::Result<()> {
     for name in left_out(&fs::read_to_string(lib.join("api/backend_table.h"))?) {
         build.define(&format!("FORESHORE_NO_{name}"), None);
     }
+    // WebAssembly cannot choose at run time, and cc does not pass this target feature on.
+    if env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("simd128")) {
+        build.flag("-msimd128");
+    }
     build.compile("foreshore");
 
     if env::var_os("CARGO_CFG_WINDOWS").is_some() {
