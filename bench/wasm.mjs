@@ -1,7 +1,8 @@
-// The CPU time of a derive on each back end, in turns. Usage: node wasm.mjs FORESHORE.WASM [SET...]
+// The least CPU time of a derive on each back end, in turns.
+// Usage: node wasm.mjs FORESHORE.WASM [SET...]
 import { Context, load } from "../examples/wasm/foreshore.mjs";
 
-const RUNS = 7;
+const RUNS = 11;
 const DEFAULT_SETS = ["dctidh2048p194", "highctidh1024", "highctidh512"];
 
 function milliseconds(work) {
@@ -21,8 +22,8 @@ for (const set of sets.length ? sets : DEFAULT_SETS) {
   turn(); // lets the engine optimise
   const turns = Array.from({ length: RUNS }, turn);
   const cells = contexts.map(({ backend }, i) => {
-    const median = turns.map((times) => times[i]).sort((a, b) => a - b)[RUNS >> 1];
-    return `${backend} ${median.toFixed(0).padStart(6)} ms`;
+    const least = Math.min(...turns.map((times) => times[i]));
+    return `${backend} ${least.toFixed(0).padStart(6)} ms`;
   });
   console.log(set.padEnd(18), cells.join("   "));
 }

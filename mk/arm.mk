@@ -1,5 +1,13 @@
-# The neon back end, from a machine that is not ARM: see docs/arm-and-wasm.md.
-.PHONY: test-neon estimate-neon
+# The neon back end: see docs/arm-and-wasm.md. Only bench-neon needs an ARM machine.
+RIVALS ?= neon ref
+
+.PHONY: bench-neon test-neon estimate-neon
+
+# Through the demo, which builds wherever the library does.
+bench-neon: $(BUILD)/demo
+	@for set in $(or $(SETS),dctidh2048p194 dctidh4096); do for backend in $(RIVALS); do \
+		$< $$set $$backend > $<.out && grep -E 'back end|derives' $<.out | sed 's/ ms .*/ ms/' || exit 1; \
+	done; done
 
 test-neon:
 	$(PYTHON) tests/hardening/run.py --build $(BUILD)/arm-wasm $(NEON_FLAGS) neon

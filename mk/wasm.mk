@@ -17,7 +17,7 @@ $(BUILD)/wasm/command: export COMMAND = $(WASM_COMPILE)
 $(BUILD)/foreshore.wasm: $(LIB_INPUTS) $(BUILD)/wasm/command
 	$(WASM_COMPILE) $(LIBRARY_SOURCES:%=lib/%) -o $@
 
-# `make test-wasm WASM_SETS=all` tries every set.
+# `make test-wasm WASM_SETS="csidh512 crads512"` picks other sets, or `all`.
 test-wasm: $(BUILD)/foreshore.wasm
 	WASM=$< $(NODE) --no-warnings tests/wasm/module.test.mjs
 	$(PYTHON) tests/hardening/run.py --build $(BUILD)/arm-wasm simd128

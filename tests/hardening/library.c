@@ -7,6 +7,9 @@
 static const backend *library_backend(size_t index)
 {
 #if defined(FORESHORE_EMULATE)
+    /* neon would repeat ref's kernels and simd128's. */
+    for (size_t i = 0; i <= index; i++)
+        index += name_matches("neon", backends[i].name);
     return name_matches("ref", backends[index].name) ? NULL : &backends[index];
 #elif defined(FORESHORE_VALGRIND) && defined(HAVE_AVX2)
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))

@@ -1,4 +1,4 @@
-// The module of `make wasm`, through the example's wrapper. WASM_SETS=all tries every set.
+// The module of `make wasm`, through the example's wrapper. WASM_SETS names other sets, or all.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
@@ -13,7 +13,7 @@ const hex = (text) => Buffer.from(text, "hex");
 
 const MODULE = process.env.WASM ?? inRepository("build/foreshore.wasm");
 const DEFAULT_SET = "dctidh2048p194";
-// Every walk, and both reductions.
+// Both reductions, and walks of four kinds.
 const QUICK = [DEFAULT_SET, "dctidh4096", "highctidh1024", "csidh512df", "crads512"];
 const ALL = readdirSync(inRepository("kat/vectors")).map((name) => name.replace(".json", ""));
 const STACK_BYTES = 131072; // first in memory: see mk/wasm.mk
@@ -28,7 +28,8 @@ function paintStack(c) {
   return Buffer.from(c.memory.buffer, 0, STACK_BYTES).fill(PAINT);
 }
 
-const onSimd = (process.env.WASM_SETS === "all" ? ALL : QUICK).map((set) => [set, "simd128"]);
+const named = process.env.WASM_SETS?.match(/\w+/g) ?? QUICK;
+const onSimd = (named.includes("all") ? ALL : named).map((set) => [set, "simd128"]);
 for (const [set, backend] of [...onSimd, [DEFAULT_SET, "ref"], ["highctidh511", "ref"]]) {
   test(`${set} on ${backend} gives the published curve and refuses bad keys`, async (t) => {
     const c = await load(MODULE);
@@ -110,7 +111,8 @@ test("the wrapper refuses wrong names, types and lengths, and a closed context",
 });
 
 test("the example's parties agree, on new keys in each run", () => {
-  const words = ["--no-warnings", inRepository("examples/wasm/exchange.mjs"), MODULE, "highctidh511"];
+  const example = inRepository("examples/wasm/exchange.mjs");
+  const words = ["--no-warnings", example, MODULE, "highctidh511"];
   const secrets = () => `${execFileSync(process.execPath, words)}`.match(/[0-9a-f]{64}/g);
   const [hers, his] = secrets();
   assert.equal(hers, his);
