@@ -67,7 +67,9 @@ def valgrind(shop: Workshop) -> None:
     """No branch, address or division depends on a secret, with $CC at -O2."""
     native, emulated = _valgrind_builds(shop, os.environ.get("CC", "cc"), "-O2")
     note(_under_valgrind(native, "fields", *SMALL_CALLS))
-    note(_under_valgrind(emulated, "fields", *(f"{walks}:avx512" for walks in SMALL_WALKS)))
+    # Back ends share the walks' machine code, and the run above had every walk in fma's lanes.
+    walks = SMALL_WALKS if shop.full or not IS_X86 else ["smallmcr:walks", "smallwombat:walks"]
+    note(_under_valgrind(emulated, "fields", *(f"{each}:avx512" for each in walks)))
     # At these sizes, simd128 alone has the narrow kernels, whose twin is also neon's.
     note(_under_valgrind(emulated, "smallmcr:walks:simd128", "smallwombat:walks:simd128"))
     faults = [
