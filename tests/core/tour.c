@@ -89,7 +89,7 @@ int main(int argc, char **argv)
         const bool overflow = strcmp(argv[2], "overflow") == 0;
         uint8_t *key = buffer(foreshore_ctx_set(ctx)->secret_key_bytes - overflow);
         const uint8_t seed[FORESHORE_SEED_BYTES] = {0};
-        const int status = !limb_mask(strcmp(argv[2], "shift") == 0 ? 64 : 63) ||
+        const int status = !limb_mask(strcmp(argv[2], "shift") == 0 ? 65 : 64) ||
                            foreshore_secret_key_from_seed(ctx, key, seed);
         free(key);
         foreshore_ctx_free(ctx);
