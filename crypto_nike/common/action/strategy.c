@@ -97,7 +97,8 @@ INTERNAL void strategy_run(workspace *ws, walk *w, const strategy *s)
     field *f = &ws->f;
     const size_t mark = fp_mark(f);
     const uint32_t *table = strategy_plan(ws, s);
-    waypoint stack[STRATEGY_DEPTH] = {{{w->pair[0], w->pair[1]}, s->sides, s->count, mark}};
+    waypoint stack[STRATEGY_DEPTH] = {{.sides = s->sides, .end = s->count, .mark = mark}};
+    memcpy(stack[0].pair, w->pair, sizeof stack[0].pair);
     if (s->count == 1)
         waypoint_narrow(f, &stack[0], &s->steps[0]);
 

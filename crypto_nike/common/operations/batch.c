@@ -47,7 +47,7 @@ static int batch_group(const batch *b, const size_t *positions, size_t count, bo
 
 static int batch_run(const batch *b, size_t count)
 {
-    size_t fresh[FIELD_MAX_LANES], valid[FIELD_MAX_LANES], waiting = 0;
+    size_t fresh[FIELD_MAX_LANES], valid[FIELD_MAX_LANES] = {0}, waiting = 0;
     int status = STATUS_OK;
     for (size_t next = 0; status == STATUS_OK && next < count;) {
         /* Too few are left for lanes: one call validates and derives. */
