@@ -89,8 +89,9 @@ int main(int argc, char **argv)
         const bool overflow = strcmp(argv[2], "overflow") == 0;
         uint8_t *key = buffer(foreshore_ctx_set(ctx)->secret_key_bytes - overflow);
         const uint8_t seed[FORESHORE_SEED_BYTES] = {0};
-        const int status = !limb_mask(strcmp(argv[2], "shift") == 0 ? 65 : 64) ||
-                           foreshore_secret_key_from_seed(ctx, key, seed);
+        /* 64, or one too many. It comes from argc, so that only a run can tell. */
+        const unsigned bits = 61 + (unsigned)argc + (strcmp(argv[2], "shift") == 0);
+        const int status = !limb_mask(bits) || foreshore_secret_key_from_seed(ctx, key, seed);
         free(key);
         foreshore_ctx_free(ctx);
         return status;
