@@ -9,16 +9,27 @@
 #define NARROW_SPARSE_POINTS 54
 /* Strips are faster for fewer digits, or for a shorter top of p + 1. */
 #define NARROW_MIN_SPARSE_PIECE (7 * VEC_WIDTH)
+/* And for at most this many limbs of p + 1, in place of a last piece. */
+#define NARROW_MAX_SPARSE_REST (4 * VEC_WIDTH)
 
 INTERNAL size_t narrow_sparse_shape(field_shape *shape, size_t limbs, size_t zero)
 {
-    const size_t odd = limbs - zero, pieces = size_div_up(odd + VEC_WIDTH - 1, NARROW_SPARSE_PIECE);
+    const size_t odd = limbs - zero;
     shape->zero_limbs = zero;
     shape->odd_limbs = VEC_WIDTH * size_div_up(odd, VEC_WIDTH);
     if (zero < NARROW_SPARSE_PIECE || odd < NARROW_MIN_SPARSE_PIECE)
         return 0;
+    const size_t pieces =
+        size_div_up(shape->odd_limbs + VEC_WIDTH - NARROW_MAX_SPARSE_REST, NARROW_SPARSE_PIECE);
     shape->padded_odd_limbs = pieces * NARROW_SPARSE_PIECE;
     return pieces * NARROW_SPARSE_POINTS * VEC_WIDTH * sizeof(vec_factor) / sizeof(limb);
+}
+
+/* The limbs of p + 1 that the table holds. Its windows need a vector of zeros on top. */
+INLINE size_t narrow_sparse_tabled(const field_shape *shape)
+{
+    const size_t padded = shape->padded_odd_limbs;
+    return padded ? size_min(shape->odd_limbs, padded - VEC_WIDTH) : 0;
 }
 
 /* Six points for each of the nine blocks. One is a sum of at most 8 limbs, so below 2^32. */
@@ -47,7 +58,7 @@ VEC_TARGET INTERNAL void narrow_sparse_prepare(const field *f, vec_factor *table
     const size_t padded = f->shape.padded_odd_limbs;
     limb *top = f->scratch + VEC_WIDTH;
     memset(f->scratch, 0, (VEC_WIDTH + padded) * sizeof(limb));
-    memcpy(top, f->p_plus_1 + f->shape.zero_limbs, f->shape.odd_limbs * sizeof(limb));
+    memcpy(top, f->p_plus_1 + f->shape.zero_limbs, narrow_sparse_tabled(&f->shape) * sizeof(limb));
     for (size_t at = 0; at < padded; at += NARROW_SPARSE_PIECE) {
         for (size_t lane = 0; lane < VEC_WIDTH; lane++) {
             vec points[NARROW_SPARSE_POINTS];
@@ -102,10 +113,13 @@ VEC_TARGET INTERNAL void narrow_sparse_fold(const field *f, limb *t, size_t digi
     size_t pieces = f->shape.padded_odd_limbs / NARROW_SPARSE_PIECE;
     const vec rest = narrow_carry_columns(f, t, t, digits);
     vec_store(t + digits, vec_add(vec_load(t + digits), rest));
-    if (!pieces || digits < NARROW_MIN_SPARSE_PIECE) {
+    const size_t tabled = digits < NARROW_MIN_SPARSE_PIECE ? 0 : narrow_sparse_tabled(&f->shape);
+    if (!tabled) {
         narrow_strips(t + zero, t, digits, f->p_plus_1 + zero, f->shape.odd_limbs);
         return;
     }
+    narrow_strips(t + zero + tabled, f->p_plus_1 + zero + tabled, f->shape.odd_limbs - tabled, t,
+                  digits);
     limb padded[NARROW_SPARSE_PIECE];
     vec points[NARROW_SPARSE_POINTS];
     if (digits < NARROW_SPARSE_PIECE)
