@@ -12,11 +12,11 @@ TOLERANCE = 0.02
 # The action and the validation of the first vector. Plans follow a back end's prices, and fma has
 # avx2's. A gain is recorded here too, or it would leave room for a loss.
 RECORDED = {
-    ("dctidh2048p194", "avx512"): (197_890, 63_900),
-    ("dctidh2048p194", "avx2"): (197_329, 63_900),
-    ("dctidh2048p194", "ref"): (196_774, 63_900),
-    ("dctidh2048p205", "avx2"): (195_628, 67_458),
-    ("dctidh2048p226", "avx2"): (198_852, 74_376),
+    ("dctidh2048p194", "avx512"): (197_890, 61_493),
+    ("dctidh2048p194", "avx2"): (197_329, 61_493),
+    ("dctidh2048p194", "ref"): (196_774, 61_493),
+    ("dctidh2048p205", "avx2"): (195_628, 64_892),
+    ("dctidh2048p226", "avx2"): (198_852, 71_548),
 }
 
 

@@ -17,7 +17,7 @@ ENGINE = "crypto_nike/common"
 TOY_KEYS = 16
 
 PLANTS = (
-    ("curve/lucas.c", "LUCAS_MAX_TERMS 3", "LUCAS_MAX_TERMS 4", "a value may pass"),
+    ("curve/lucas.c", "LUCAS_MAX_OFFSETS 3", "LUCAS_MAX_OFFSETS 4", "a value may pass"),
     (
         "isogeny/radical.c",
         "fp_tighten(f, c->c, c->c);",

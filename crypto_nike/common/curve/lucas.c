@@ -6,10 +6,12 @@
 typedef struct {
     fp value;
     bool negated;
-    unsigned terms; /* the value is below this many offsets, plus one unit */
+    unsigned offsets, units; /* the value is below their sum */
 } lucas_value;
 
-#define LUCAS_MAX_TERMS 3
+/* The bound of field.h. */
+#define LUCAS_MAX_OFFSETS 3
+#define LUCAS_MAX_UNITS 4
 
 static void traces_twice(const group *g, fp member, size_t times)
 {
@@ -29,9 +31,10 @@ static void lucas_add(field *f, lucas_value *d, const lucas_value *p, const luca
                       fp_in minus_one, bool tighten)
 {
     const bool product_negated = p->negated != q->negated, subtract = product_negated == d->negated;
-    if (tighten || d->terms == LUCAS_MAX_TERMS) {
+    const unsigned offsets = d->offsets + subtract, units = d->units + !subtract;
+    if (tighten || offsets > LUCAS_MAX_OFFSETS || units > LUCAS_MAX_UNITS) {
         fp_mul_add(f, d->value, p->value, q->value, d->value, subtract ? minus_one : f->one);
-        *d = (lucas_value){d->value, product_negated, 0};
+        *d = (lucas_value){d->value, product_negated, 0, 1};
         return;
     }
     const size_t mark = fp_mark(f);
@@ -41,7 +44,7 @@ static void lucas_add(field *f, lucas_value *d, const lucas_value *p, const luca
         fp_sub(f, d->value, d->value, product);
     else
         fp_add(f, d->value, d->value, product);
-    *d = (lucas_value){d->value, !d->negated, d->terms + 1};
+    *d = (lucas_value){d->value, !d->negated, offsets, units};
     fp_release(f, mark);
 }
 
@@ -49,7 +52,8 @@ static void traces_multiply(const group *g, fp member, const prime *ell)
 {
     field *f = &g->ws->f;
     const size_t mark = fp_mark(f);
-    lucas_value a = {member, false, 1}, b = {fp_new(f), false, 1}, c = {fp_new(f), false, 1};
+    lucas_value a = {member, false, 1, 1}, b = {fp_new(f), false, 1, 1};
+    lucas_value c = {fp_new(f), false, 1, 1};
     fp minus_one = fp_new(f);
 
     fp_neg(f, minus_one, f->one);
