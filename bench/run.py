@@ -8,23 +8,29 @@ import platform
 import re
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from baselines import PAPER_COUNTS, Highctidh, gmp_unit
 from library import BATCH, VECTORS, CountedWork, Library, Work
 
 DEFAULT_SETS = ("dctidh2048p194", "highctidh512", "highctidh1024", "highctidh2048")
 OPERATIONS = ("derive", "action", "validate", "keygen", "batch")
-FEWEST_RUNS = 3
+FEWEST_RUNS = 5
+FEWEST_SLOW_RUNS = 3  # of a batch, a slower back end or an outsider
 TAIL_RUNS = 100  # the fewest that have a 99th percentile
 LANES_MAX_BITS = 2048
 
-Entry = tuple[str, str]  # a back end or an outsider, and an operation
-Contender = Callable[[int], float]  # from the run's number to milliseconds
+Entry = tuple[str, str, str]  # a set, a back end or an outsider, and an operation
+
+
+class Contender(NamedTuple):
+    measure: Callable[[int], float]  # from the run's number to milliseconds
+    runs: int
 
 
 def _timer(work: Work, operation: str, run: int) -> float:
@@ -38,12 +44,17 @@ def _outsider(package: Highctidh, size: int, _run: int) -> float:
     return package.derive(size)
 
 
-def _race(contenders: dict[Entry, Contender], runs: dict[Entry, int]) -> dict[Entry, list[float]]:
-    """Spreads each one's runs evenly over the race, so that all see the same noise."""
-    samples: dict[Entry, list[float]] = {entry: [] for entry in runs}
-    turns = [((run + 0.5) / n, entry, run) for entry, n in runs.items() for run in range(n)]
-    for _, entry, run in sorted(turns, key=lambda turn: turn[0]):
-        samples[entry].append(contenders[entry](run))
+def _race(contenders: dict[Entry, Contender]) -> dict[Entry, list[float]]:
+    """Spreads each one's runs evenly over the race, so that all sets see the same noise."""
+    samples: dict[Entry, list[float]] = {entry: [] for entry in contenders}
+    turns = sorted(
+        ((run + 0.5) / each.runs, entry, run)
+        for entry, each in contenders.items()
+        for run in range(each.runs)
+    )
+    for progress, entry, run in turns:
+        print(f"{progress:4.0%}", end="\r", file=sys.stderr, flush=True)
+        samples[entry].append(contenders[entry].measure(run))
     return samples
 
 
@@ -57,43 +68,44 @@ def _figure(operation: str, samples: list[float]) -> dict[str, float]:
     return figure
 
 
-def _times(
+def _contenders(
     library: Library,
     name: str,
     pk: bytes,
     outsiders: dict[str, Highctidh],
     options: argparse.Namespace,
-) -> dict[str, Any]:
+) -> dict[Entry, Contender]:
     facts, first = library.sets[name], library.backends[0]
-    contenders: dict[Entry, Contender] = {}
-    for backend in library.backends:
-        work = Work(library, name, backend, pk)
-        for operation in OPERATIONS:
-            contenders[backend, operation] = partial(_timer, work, operation)
-    derive_seconds = contenders[first, "derive"](0) / 1000
+    works = {backend: Work(library, name, backend, pk) for backend in library.backends}
+    derive_seconds = _timer(works[first], "derive", 0) / 1000
     usual = max(FEWEST_RUNS, min(TAIL_RUNS, round(options.seconds / derive_seconds)))
+    few = max(FEWEST_SLOW_RUNS, usual // 4)
 
     runs = {(first, operation): usual for operation in OPERATIONS if operation != "batch"}
     if facts.prime_bits <= options.tails:
         runs[first, "keygen"] = TAIL_RUNS
         if not facts.deterministic:
-            runs[first, "derive"] = runs[first, "action"] = TAIL_RUNS
+            runs[first, "derive"] = TAIL_RUNS
+            # Enough to tell it from the derive, which is only a few percent longer.
+            runs[first, "action"] = min(TAIL_RUNS, 4 * usual)
     for backend in library.backends:
-        runs.setdefault((backend, "derive"), usual // 2)
+        runs.setdefault((backend, "derive"), few)
         if facts.prime_bits <= LANES_MAX_BITS and backend != "ref":
-            runs[backend, "batch"] = max(3, usual // BATCH)
-            # The same keys as on the first back end, since the search depends on them.
+            runs[backend, "batch"] = max(FEWEST_SLOW_RUNS, usual // BATCH)
             if name in DEFAULT_SETS:
+                runs[backend, "batch"] = few
+                # The same keys as on the first back end, since the search depends on them.
                 runs[backend, "keygen"] = runs[first, "keygen"]
+
+    contenders = {
+        (name, backend, operation): Contender(partial(_timer, works[backend], operation), count)
+        for (backend, operation), count in runs.items()
+    }
     if size := re.fullmatch(r"highctidh(\d+)", name):
         for label, package in outsiders.items():
-            contenders[label, "derive"] = partial(_outsider, package, int(size[1]))
-            runs[label, "derive"] = max(3, usual // 4)
-
-    times: dict[str, Any] = {}
-    for (label, operation), samples in _race(contenders, runs).items():
-        times.setdefault(label, {})[operation] = _figure(operation, samples)
-    return times
+            measure = partial(_outsider, package, int(size[1]))
+            contenders[name, label, "derive"] = Contender(measure, few)
+    return contenders
 
 
 def _counts(library: Library, name: str, pk: bytes, times: dict[str, Any]) -> dict[str, Any]:
@@ -201,9 +213,16 @@ def main() -> None:
     }
     print(report["cpu"], report["compiler"], f"GMP unit: {unit} ns", sep="\n")
     print(f"A batch's time is for each of {BATCH} keys.")
-    for name in names:
-        pk, facts = library.honest_key(name), library.sets[name]
-        times = _times(library, name, pk, outsiders, options)
+    keys = {name: library.honest_key(name) for name in names}
+    contenders: dict[Entry, Contender] = {}
+    for name, pk in keys.items():
+        contenders |= _contenders(library, name, pk, outsiders, options)
+    figures: dict[str, Any] = {name: {} for name in names}
+    for (name, label, operation), samples in _race(contenders).items():
+        figures[name].setdefault(label, {})[operation] = _figure(operation, samples)
+
+    for name, pk in keys.items():
+        facts, times = library.sets[name], figures[name]
         report["sets"][name] = {
             "family": facts.family.decode(),
             **{
