@@ -12,8 +12,8 @@ static uint64_t point_price(const model *m, size_t index)
 static uint64_t trace_price(const model *m, size_t index)
 {
     const size_t length = m->primes[index].length;
-    /* The last sum, and about one other, takes its subtrahend into the product's reduction. */
-    return charge(m, length + 1, 1, 1 + (length > 5), length + 3);
+    /* The last sum takes its subtrahend into the product's reduction. Few others do. */
+    return charge(m, length + 1, 1, 1, length + 3);
 }
 
 static uint64_t list_cost(const model *m, group_price *price, prime_list primes)
