@@ -21,12 +21,19 @@
 #define SCALAR_UNROLL UNROLL
 #endif
 
+/* The least i with k - i < n. Columns take it as a loop's start: a test in the loop's body would
+ * triple the time that Clang needs for the whole library. */
+INLINE size_t scalar_first(size_t k, size_t n)
+{
+    return k < n ? 0 : k - n + 1;
+}
+
 INLINE wide scalar_column(wide sum, const limb *a, const limb *b, size_t k, size_t n)
 {
+    const size_t end = size_min(k + 1, n);
     SCALAR_UNROLL
-    for (size_t i = 0; i < n; i++)
-        if (i <= k && k - i < n)
-            sum = wide_mac(sum, a[i], b[k - i]);
+    for (size_t i = scalar_first(k, n); i < end; i++)
+        sum = wide_mac(sum, a[i], b[k - i]);
     return sum;
 }
 
@@ -34,9 +41,8 @@ INLINE wide scalar_square_column(const limb *a, size_t k, size_t n)
 {
     wide sum = wide_of(0);
     SCALAR_UNROLL
-    for (size_t i = 0; i < n; i++)
-        if (2 * i < k && k - i < n)
-            sum = wide_mac(sum, a[i], a[k - i]);
+    for (size_t i = scalar_first(k, n); i < (k + 1) / 2; i++)
+        sum = wide_mac(sum, a[i], a[k - i]);
     sum = wide_add(sum, sum);
     return k % 2 || k / 2 >= n ? sum : wide_mac(sum, a[k / 2], a[k / 2]);
 }
@@ -63,11 +69,11 @@ INLINE void scalar_reduce(const field *f, fp r, const wide *t, size_t n)
     wide carry = wide_of(0);
     SCALAR_UNROLL
     for (size_t k = 0; k < 2 * n; k++) {
+        const size_t end = size_min(k, n);
         wide sum = t[k];
         SCALAR_UNROLL
-        for (size_t i = 0; i < n; i++)
-            if (i < k && k - i < n)
-                sum = wide_mac(sum, q[i], p[k - i]);
+        for (size_t i = scalar_first(k, n); i < end; i++)
+            sum = wide_mac(sum, q[i], p[k - i]);
         sum = wide_add(sum, carry);
         if (k < n) {
             q[k] = (wide_low(sum) * f->p_inverse) & SCALAR_MASK;
