@@ -1,6 +1,7 @@
 """Follows docs/own-set.md in a copy of the checkout."""
 
 import ctypes
+import os
 import re
 import shutil
 import subprocess
@@ -23,7 +24,10 @@ def copy_checkout(tree):
 def test_the_page(tmp_path):
     copy_checkout(tmp_path)
     script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/own-set.md").read_text(), re.S))
-    done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
+    quicker = os.environ | {"CFLAGS": "-O0"}  # to compile; the set is tiny
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=tmp_path, env=quicker, capture_output=True, text=True
+    )
     print(done.stdout)
     assert done.returncode == 0, done.stderr
     assert re.search(r"^mine +derive.*\n(  .*\n)*?  ref +\d+\.\d ms", done.stdout, re.M), (

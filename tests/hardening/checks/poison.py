@@ -78,8 +78,8 @@ def valgrind(shop: Workshop) -> None:
         ("branch in highctidh's sampler", "highctidh_apply_signs", native, HIGHCTIDH_SAMPLER),
         ("secret address", "prime_hide", native, "smallctidh:walks:ref"),
         ("declassified key", "was declassified", native, "smallmcr:walks:ref"),
-        ("branch in an IFMA move", "ifma_cmov", emulated, "smallmcr:walks"),
-        ("branch in a narrow move", "narrow_cmov", emulated, "fields"),
+        ("branch in an IFMA move", "ifma_cmov", emulated, "smallmcr:walks:avx512"),
+        ("branch in a narrow move", "narrow_cmov", emulated, "smallmcr:walks:simd128"),
         ("branch in a narrow sum", "narrow_add", emulated, "smallmcr:walks:simd128"),
     ]
     if IS_X86:

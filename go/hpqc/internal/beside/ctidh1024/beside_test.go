@@ -1,3 +1,5 @@
+//go:build all
+
 package ctidh1024_test
 
 import (
