@@ -69,7 +69,8 @@ $(PROVIDER_TEST)/fuzz: tests/provider/fuzz.c tests/provider/common.h $(PROVIDER_
 fuzz-provider: $(PROVIDER_TEST)/fuzz
 	@mkdir -p $(PROVIDER_TEST)/corpus
 	$< -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -verbosity=0 -print_final_stats=1 \
-		-artifact_prefix=$(PROVIDER_TEST)/ $(PROVIDER_TEST)/corpus kat/keyfiles
+		-artifact_prefix=$(PROVIDER_TEST)/ $(PROVIDER_TEST)/corpus kat/keyfiles \
+		tests/corpora/key-files
 
 $(PROVIDER_TEST)/bench: tests/provider/bench.c tests/provider/common.h $(BUILD)/libforeshore.a
 	@mkdir -p $(@D)

@@ -32,7 +32,8 @@ fuzz-rust:
 		-Clink-args='-fsanitize=fuzzer -lstdc++' --extern foreshore=$(RUST_DEBUG)/libforeshore.rlib \
 		-L $(RUST_DEBUG)/deps rust/fuzz/key_files.rs -o $(BUILD)/rust-fuzz
 	$(BUILD)/rust-fuzz -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=60 -verbosity=0 \
-		-print_final_stats=1 -artifact_prefix=$(BUILD)/rust-fuzz- $(BUILD)/rust-corpus kat/keyfiles/cases
+		-print_final_stats=1 -artifact_prefix=$(BUILD)/rust-fuzz- $(BUILD)/rust-corpus kat/keyfiles/cases \
+		tests/corpora/key-files
 
 $(BUILD)/rust-direct: rust/benches/overhead/direct.c $(BUILD)/libforeshore.a
 	$(CC) -std=c11 $(WARNINGS) -Ilib/include $(CFLAGS) $(LDFLAGS) $^ -o $@

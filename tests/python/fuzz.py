@@ -17,6 +17,7 @@ with atheris.instrument_imports(include=["foreshore", "Cryptodome.Util.asn1"]):
     from foreshore._command import _raw
 
 KAT = Path(__file__).resolve().parents[2] / "kat"
+CORPORA = KAT.parent / "tests" / "corpora"
 PASSWORD = "example"
 
 
@@ -96,7 +97,7 @@ def fuzz(folder, seconds, name):
         (corpus / f"seed-{number}").write_bytes(seed)
     flags = f"-seed=1 -max_total_time={seconds} -max_len={longest} -timeout=60 -verbosity=0"
     flags = [*flags.split(), "-print_final_stats=1", f"-artifact_prefix={corpus}-"]
-    atheris.Setup([sys.argv[0], *flags, str(corpus)], check)
+    atheris.Setup([sys.argv[0], *flags, str(corpus), str(CORPORA / name)], check)
     atheris.Fuzz()
 
 

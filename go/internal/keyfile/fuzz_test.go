@@ -8,7 +8,10 @@ import (
 	"testing"
 )
 
-const cases = "../../../kat/keyfiles/cases/"
+const (
+	cases  = "../../../kat/keyfiles/cases/"
+	corpus = "../../../tests/corpora/key-files/"
+)
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -20,8 +23,8 @@ func must[T any](value T, err error) T {
 // A file is refused with a documented error, or its key can be written and read again. This package
 // has no C, so it is quick to build for fuzzing.
 func FuzzReaders(f *testing.F) {
-	for _, pattern := range []string{"*.key", "*.pub"} {
-		for _, path := range must(filepath.Glob(cases + pattern)) {
+	for _, pattern := range []string{cases + "*.key", cases + "*.pub", corpus + "*"} {
+		for _, path := range must(filepath.Glob(pattern)) {
 			f.Add(must(os.ReadFile(path)))
 		}
 	}

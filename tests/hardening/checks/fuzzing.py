@@ -49,7 +49,7 @@ def _real_seeds(target: str) -> list[tuple[str, bytes]]:
 
 
 def _fuzz(
-    build: Build, target: str, corpus: Path, seeds: list[tuple[str, bytes]], limit: str
+    build: Build, target: str, corpus: Path, seeds: list[tuple[str, bytes]], limit: str, *kept: Path
 ) -> str:
     corpus.mkdir(parents=True, exist_ok=True)
     for index, (name, body) in enumerate(seeds):
@@ -63,7 +63,7 @@ def _fuzz(
         "-timeout=300",
         f"-artifact_prefix={corpus}-",
     ]
-    log = run([program, *options, corpus], output="stderr")
+    log = run([program, *options, corpus, *kept], output="stderr")
     return str(re.findall(r"Done \d+ runs", log)[0])
 
 
@@ -86,7 +86,9 @@ def fuzz(shop: Workshop) -> None:
         if shop.full or target == "keys":
             seeds += _real_seeds(target)
         seconds = shop.fuzz_seconds or (300 if shop.full else 4)
-        done = _fuzz(build, target, corpora / target, seeds, f"-max_total_time={seconds}")
+        # Reading the kept corpus would use up a quick run.
+        kept = [HERE.parent / "corpora" / target] if shop.full else []
+        done = _fuzz(build, target, corpora / target, seeds, f"-max_total_time={seconds}", *kept)
         note(f"{target}: {done.lower()}")
     shutil.rmtree(corpora / "planted", ignore_errors=True)
     for target, name, fault, symptom in FAULTS:
