@@ -170,9 +170,13 @@ def describe(data: BytesLike | str) -> Description:
     blocks = _blocks(data)
     private = [block for block in blocks if block.label in (PRIVATE, ENCRYPTED)]
     keys = len(private or _with_label(blocks, PUBLIC))
+    locked = Description(True, True, None, None, False, keys)
     if private and _is_encrypted(private[0]):
-        return Description(True, True, None, None, False, keys)
-    stored = read_private(data, None) if private else read_public(data)
+        return locked
+    try:
+        stored = read_private(data, None) if private else read_public(data)
+    except InvalidPassword:  # of a hybrid's second block
+        return locked
     return Description(bool(private), False, stored.set, stored.hybrid, stored.two_blocks, keys)
 
 

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -117,6 +118,24 @@ def test_convert_joins_two_blocks():
         output(f"convert {name} --in-place")
         assert Path(name).read_text().count("BEGIN") == 1
     assert output("derive two-blocks.key two-blocks-peer.pub") == secret
+
+
+@pytest.mark.parametrize("clear_half", [0, 1])
+def test_a_two_block_key_with_only_its_second_block_encrypted(clear_half):
+    clear, locked = (
+        re.findall(r"-----BEGIN.*?-----END.*?\n", (CASES / name).read_text(), re.S)
+        for name in ("two-blocks.key", "two-blocks-encrypted.key")
+    )
+    Path("mixed.key").write_text(clear[clear_half] + locked[1 - clear_half])
+    Path("word").write_text("example")
+    public = (CASES / "hybrid.pub").read_bytes()
+    assert private("mixed.key", "example").public_key().to_pem() == public
+    assert output("pubkey mixed.key --password-file word") == public
+
+    output("convert mixed.key --in-place --password-file word")
+    assert private("mixed.key", "example").public_key().to_pem() == public
+    with pytest.raises(InvalidPassword):
+        private("mixed.key")
 
 
 @pytest.mark.parametrize("more", ["b.key", "a.pub", "note"])

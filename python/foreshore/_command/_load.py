@@ -32,13 +32,13 @@ def open_private(path: str, data: bytes, password_file: str | None) -> Opened:
     password: Password = None if password_file is None else _passwords.from_file(password_file)
     with blame(path):
         try:
-            stored = _keyfile.read_private(data, None)
-            password = None
+            clear = _keyfile.read_private(data, None)
         except InvalidPassword:
-            password = password or _passwords.ask(f"Password for {path}: ")
-            stored = with_progress(
-                "decrypting the key", lambda: _keyfile.read_private(data, password)
-            )
+            clear, password = None, password or _passwords.ask(f"Password for {path}: ")
+        # Even beside a clear key, a password can open the other half of a hybrid.
+        stored = with_progress("decrypting the key", lambda: _keyfile.read_private(data, password))
+        if clear and clear.hybrid == stored.hybrid:
+            password = None
         _warn_of_others(path, data, stored)
         key = kind_of(stored).private_class._from_file(stored)
         return Opened(key, password, 1 + stored.two_blocks)
