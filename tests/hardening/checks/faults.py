@@ -41,14 +41,18 @@ def overruns(shop: Workshop) -> None:
     catch("unchecked arena", "past the workspace", _overrun, Build(shop), ["smallwombat:walks:ref"])
 
 
-def look_for_residue(build: Build, calls: list[str], emulator: Sequence[str] = ()) -> str:
+def look_for_residue(
+    build: Build, calls: list[str], emulator: Sequence[str] = (), *, small: bool = True
+) -> str:
     # Lazy binding would save the registers on the stack in the first run alone.
     output = run([*emulator, build.program("residue.c", "-Wl,-z,now"), *calls])
     rows = [line.split() for line in output.splitlines()]
     walk, field = (max(int(row[1]) for row in rows if row[0] == kind) for kind in ("call", "field"))
     wiped, deepest = min(int(row[2]) for row in rows), max(int(row[2]) for row in rows)
-    # So the wipe also covers the sets that are too slow to run here.
-    require(walk + field <= wiped, f"walks take {walk} bytes, fields {field}; {wiped} are wiped")
+    # A small set's walk above the deepest kernel stands for the sets that are too slow to run here.
+    # A real set's walk has its kernel's frames already.
+    needed = walk + field if small else walk
+    require(needed <= wiped, f"walks take {walk} bytes, fields {field}; {wiped} are wiped")
     require(deepest <= STACK_LIMIT, f"a call used {deepest} bytes of stack")
     return f"stack: walks {walk} bytes, fields {field}, wiped {wiped}, in all {deepest}"
 
@@ -61,7 +65,8 @@ def residue(shop: Workshop) -> None:
         build = Build(shop, compiler, (level,))
         note(f"{compiler} {level}: {look_for_residue(build, SMALL_CALLS)}")
     if shop.full:
-        note(f"{DEFAULT_SET}: {look_for_residue(Build(shop), [f'{DEFAULT_SET}:walks'])}")
+        for calls in (f"{DEFAULT_SET}:walks", "ctidh4096:walks:avx2"):
+            note(f"{calls}: {look_for_residue(Build(shop), [calls], small=False)}")
     for fault, symptom in (
         ("half-wiped workspace", "not wiped"),
         ("unwiped stack", "left a secret"),
