@@ -28,7 +28,7 @@ ROLLED = ("-O1", "-include", "tests/core/rolled.h")
 PORTABLE_FLAGS = (*ROLLED, "-DFORESHORE_EMULATE", "-DFORESHORE_NO_INT128")
 
 RELEASE = Build("libforeshore.so", _LIBRARY, _EXPORT)
-EMULATED = Build("libforeshore-emulated.so", _LIBRARY, (*_EXPORT, "-O1", "-DFORESHORE_EMULATE"))
+EMULATED = Build("libforeshore-emulated.so", _LIBRARY, (*_EXPORT, "-DFORESHORE_EMULATE"))
 # These two assert bounds, count operations, and know the toy sets.
 PROBE = Build("probe.so", ("tests/core/probe.c",), _PROBE)
 PORTABLE = Build("probe-portable.so", ("tests/core/probe.c",), (*_PROBE, *PORTABLE_FLAGS))
