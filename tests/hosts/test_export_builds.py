@@ -79,6 +79,14 @@ def test_builds_and_runs(export, answers, tmp_path, compiler, level, backend, op
     assert answers.setdefault(operation, result.stdout) == result.stdout
 
 
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="these CPUs are x86-64")
+@pytest.mark.parametrize("cpu", ["znver3", "skylake"])
+def test_no_warning_for_either_vendor(export, tmp_path, cpu):
+    """GCC's warnings depend on the CPU that it tunes for, and -march=native shows only one."""
+    work = Path(shutil.copytree(export / "crypto_dh" / SET / "ref", tmp_path / "work"))
+    run("gcc", f"-march={cpu}", "-O2", *FLAGS, "-c", *work.glob("*.c"), cwd=work)
+
+
 @pytest.mark.parametrize("backend", [name for name in BACKENDS if name != "ref"])
 def test_a_vector_back_end_stops_without_its_instructions(export, backend):
     if backend in RUNNABLE_BACKENDS and not BACKENDS[backend].cpu_flags:

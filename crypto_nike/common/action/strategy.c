@@ -9,7 +9,7 @@ typedef struct {
 } waypoint;
 
 /* Multiplies by the step's prime the point of the side `negative`. */
-static void pair_multiply(field *f, const curve *c, const point pair[2], size_t sides,
+static void pair_multiply(field *f, const curve *c, const point *pair, size_t sides,
                           const hidden_prime *ell, ct_mask negative)
 {
     if (sides == 2)

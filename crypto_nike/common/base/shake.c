@@ -8,7 +8,7 @@ static uint64_t keccak_rotate(uint64_t x, unsigned count)
 }
 
 /* A call hashes a few blocks, so the constants are computed from their definitions. */
-static void keccak_permute(uint64_t a[25])
+static void keccak_permute(uint64_t *a)
 {
     unsigned lfsr = 1;
     for (unsigned round = 0; round < 24; round++) {

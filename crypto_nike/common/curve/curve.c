@@ -75,7 +75,7 @@ INTERNAL void point_add_affine(field *f, const point *r, const point *p, const p
     point_refresh(f, r);
 }
 
-INTERNAL void curve_elligator(field *f, const curve *e, const point pair[2], fp_in u)
+INTERNAL void curve_elligator(field *f, const curve *e, const point *pair, fp_in u)
 {
     const size_t mark = fp_mark(f);
     const point *p = &pair[0], *q = &pair[1];

@@ -80,6 +80,6 @@ INTERNAL void point_add_affine(field *f, const point *r, const point *p, const p
 
 /* Elligator: the points with x = A/(u^2 - 1), or u if A = 0, and -x - A. pair[0] gets the one on
  * the curve, and pair[1] the one on its twist. If u^2 = 1 and A is not 0, both are the identity. */
-INTERNAL void curve_elligator(field *f, const curve *e, const point pair[2], fp_in u);
+INTERNAL void curve_elligator(field *f, const curve *e, const point *pair, fp_in u);
 
 #endif

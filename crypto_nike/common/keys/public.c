@@ -106,8 +106,7 @@ INTERNAL bool public_check_quickly(workspace *ws, key_verdict *verdicts, fp coef
     return true;
 }
 
-INTERNAL bool public_check_order(workspace *ws, key_verdict *verdicts, curve *c,
-                                 const point pair[2])
+INTERNAL bool public_check_order(workspace *ws, key_verdict *verdicts, curve *c, const point *pair)
 {
     const nike_set *set = ws->set;
     const bool seed_is_proof = order_proves_supersingular(set, set->torsion);

@@ -32,7 +32,6 @@ INTERNAL bool public_check_quickly(workspace *ws, key_verdict *verdicts, fp coef
 
 /* The other checks. For a key with a seed, `pair` holds its points, and the first is left as
  * seed_points_have() leaves it. */
-INTERNAL bool public_check_order(workspace *ws, key_verdict *verdicts, curve *c,
-                                 const point pair[2]);
+INTERNAL bool public_check_order(workspace *ws, key_verdict *verdicts, curve *c, const point *pair);
 
 #endif

@@ -2,7 +2,7 @@
 #include "../curve/order.h"
 #include "../curve/pairing.h"
 
-INTERNAL void seed_points(workspace *ws, const curve *c, const point pair[2],
+INTERNAL void seed_points(workspace *ws, const curve *c, const point *pair,
                           const uint8_t *const *seeds)
 {
     const size_t mark = fp_mark(&ws->f);
@@ -12,7 +12,7 @@ INTERNAL void seed_points(workspace *ws, const curve *c, const point pair[2],
     fp_release(&ws->f, mark);
 }
 
-INTERNAL void seed_points_of_numbers(workspace *ws, const curve *c, const point pair[2],
+INTERNAL void seed_points_of_numbers(workspace *ws, const curve *c, const point *pair,
                                      const uint64_t *numbers)
 {
     const size_t mark = fp_mark(&ws->f);
@@ -27,7 +27,7 @@ INTERNAL void seed_points_of_numbers(workspace *ws, const curve *c, const point 
 }
 
 /* The second point stays whole: if ell^2 divides p + 1, a cleared one would pair to 1 at ell. */
-INTERNAL ct_mask seed_points_have(workspace *ws, curve *c, const point pair[2], prime_list primes)
+INTERNAL ct_mask seed_points_have(workspace *ws, curve *c, const point *pair, prime_list primes)
 {
     field *f = &ws->f;
     const size_t mark = fp_mark(f);

@@ -12,14 +12,14 @@ INLINE void seed_write(const nike_set *set, uint8_t *seed, uint64_t number)
 }
 
 /* For each lane's seed, its point on the curve and its point on the twist. Both have the same z. */
-INTERNAL void seed_points(workspace *ws, const curve *c, const point pair[2],
+INTERNAL void seed_points(workspace *ws, const curve *c, const point *pair,
                           const uint8_t *const *seeds);
-INTERNAL void seed_points_of_numbers(workspace *ws, const curve *c, const point pair[2],
+INTERNAL void seed_points_of_numbers(workspace *ws, const curve *c, const point *pair,
                                      const uint64_t *numbers);
 
 /* The lanes in which both points have all these primes: for the set's torsion primes, those with a
  * good seed. Clears the first point of all other primes. A pass also proves that its order is then
  * their product, on any non-singular curve. */
-INTERNAL ct_mask seed_points_have(workspace *ws, curve *c, const point pair[2], prime_list primes);
+INTERNAL ct_mask seed_points_have(workspace *ws, curve *c, const point *pair, prime_list primes);
 
 #endif
