@@ -8,7 +8,7 @@ from itertools import product
 from math import inf, prod
 
 import pytest
-from distributed import LocalCluster
+from distributed import Client
 from foreshore_tools import ROOT, params, soundness
 from foreshore_tools.search import primes
 from foreshore_tools.search.anneal import anneal
@@ -160,11 +160,46 @@ def test_resumes_on_all_cores_after_an_interruption(tmp_path, expected):
     assert text == expected
 
 
-def test_dask_cluster(tmp_path, expected):
-    environment = {"PYTHONPATH": os.fspath(ROOT / "scripts")}
-    with LocalCluster(
-        n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None, env=environment
-    ) as cluster:
-        text, _ = finish(tmp_path, "--dask", cluster.scheduler_address)
-        assert cluster.scheduler.n_tasks >= 6
-    assert text == expected
+@pytest.fixture
+def dask(tmp_path):
+    """Starts a process of a cluster on loopback, as docs/search.md does. Gives the address."""
+    started, file = [], tmp_path / "scheduler.json"
+
+    def start(role, path="scripts"):
+        options = ["--scheduler-file", file, "--host", "127.0.0.1", "--no-dashboard"]
+        options += ["--dashboard-address", "127.0.0.1:0"]
+        options += ["--port", "0"] if role == "scheduler" else ["--nthreads", "2", "--no-nanny"]
+        words = [sys.executable, "-m", "dask", role, *options]
+        started.append(subprocess.Popen(words, cwd=ROOT, env=os.environ | {"PYTHONPATH": path}))
+        with Client(scheduler_file=file, timeout=120) as client:
+            if role == "worker":
+                client.wait_for_workers(1, timeout=120)
+            return client.scheduler.address
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+def test_dask_cluster(tmp_path, dask, expected):
+    address = dask("scheduler")
+    words = command(tmp_path, "--dask", address)
+    with subprocess.Popen(["timeout", "600", *words], stderr=subprocess.PIPE, text=True) as search:
+        assert search.stderr.readline() == "waiting for a worker\n"
+        dask("worker")
+        assert "run 6/6" in search.stderr.read()
+    assert (search.returncode, (tmp_path / "mine.json").read_text()) == (0, expected)
+    with Client(address) as client:
+        assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) >= 6
+
+
+@pytest.mark.parametrize(
+    ("scheduler", "worker", "who"), [("", "scripts", "the scheduler"), ("scripts", "", "a worker")]
+)
+def test_a_cluster_without_the_checkout_is_refused(tmp_path, dask, scheduler, worker, who):
+    dask("scheduler", scheduler)
+    words = command(tmp_path, "--dask", dask("worker", worker))
+    done = subprocess.run(words, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 1 and not (tmp_path / "mine.json").exists()
+    assert f"{who} cannot load the search (No module named 'foreshore_tools')" in done.stderr

@@ -14,7 +14,7 @@ from pathlib import Path
 from joblib import parallel_config
 
 from .. import ROOT, params
-from . import SearchError, output, primes
+from . import SearchError, cluster, output, primes
 from .model import COUNTS, Model
 from .problem import Configuration, Problem
 from .runs import Runs
@@ -79,19 +79,6 @@ def _note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def _use_workers(stack: ExitStack, options: argparse.Namespace) -> None:
-    if not options.dask:
-        stack.enter_context(parallel_config(n_jobs=options.jobs))
-        return
-    try:
-        from distributed import Client
-
-        stack.enter_context(Client(options.dask))
-    except (ImportError, OSError, ValueError) as error:
-        raise SearchError(f"--dask {options.dask}: {error}") from None
-    stack.enter_context(parallel_config(backend="dask", n_jobs=-1))
-
-
 def _search(problem: Problem, options: argparse.Namespace) -> Configuration:
     model, began = Model(problem), time.monotonic()
     runs = Runs(problem, options.seed, options.runs, options.steps, options.state)
@@ -99,7 +86,10 @@ def _search(problem: Problem, options: argparse.Namespace) -> Configuration:
     if results:
         _note(f"resuming after {len(results)} of {options.runs} runs")
     with ExitStack() as stack:
-        _use_workers(stack, options)
+        if options.dask:
+            cluster.use(stack, options.dask, _note)
+        else:
+            stack.enter_context(parallel_config(n_jobs=options.jobs))
         _note(f"searching {len(problem.ells) - problem.first} primes")
         for found in runs.remaining():
             results.append((model.total(found), found))
