@@ -173,7 +173,7 @@ def dask(tmp_path):
         started.append(subprocess.Popen(words, cwd=ROOT, env=os.environ | {"PYTHONPATH": path}))
         with Client(scheduler_file=file, timeout=120) as client:
             if role == "worker":
-                client.wait_for_workers(1, timeout=120)
+                client.wait_for_workers(len(started) - 1, timeout=120)
             return client.scheduler.address
 
     yield start
@@ -184,14 +184,22 @@ def dask(tmp_path):
 
 def test_dask_cluster(tmp_path, dask, expected):
     address = dask("scheduler")
+    dask("worker")
+    dask("worker")
+    text, _ = finish(tmp_path, "--dask", address)
+    assert text == expected
+    with Client(address) as client:
+        assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) >= 6
+
+
+def test_waits_for_a_first_worker(tmp_path, dask, expected):
+    address = dask("scheduler")
     words = command(tmp_path, "--dask", address)
     with subprocess.Popen(["timeout", "600", *words], stderr=subprocess.PIPE, text=True) as search:
         assert search.stderr.readline() == "waiting for a worker\n"
         dask("worker")
         assert "run 6/6" in search.stderr.read()
     assert (search.returncode, (tmp_path / "mine.json").read_text()) == (0, expected)
-    with Client(address) as client:
-        assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) >= 6
 
 
 @pytest.mark.parametrize(
